@@ -1,0 +1,35 @@
+"""Failures that the user can put right. Each message is one line that names the cause."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from difflib import get_close_matches
+
+
+class InputError(Exception):
+    """A file, key or value that cannot be used as it is."""
+
+
+class UnsupportedError(InputError):
+    """Valid input that asks for a feature we do not have."""
+
+
+@contextmanager
+def located(where: object) -> Iterator[None]:
+    """Put a file or a field in front of any input error raised inside."""
+    try:
+        yield
+    except InputError as error:
+        raise type(error)(f"{where}: {error}") from error
+
+
+def one_line(text: object, limit: int = 400) -> str:
+    line = " ".join(str(text).split())
+    return line if len(line) <= limit else line[: limit - 3] + "..."
+
+
+def suggestion(wrong: str, choices: Iterable[str]) -> str:
+    """The end of a message about an unknown name: the nearest choice, or else the choices."""
+    known = sorted(choices)
+    if nearest := get_close_matches(wrong, known, n=1, cutoff=0.5):
+        return f"; did you mean '{nearest[0]}'?"
+    return f"; choose from {one_line(', '.join(known), 300)}" if known else ""

@@ -1,0 +1,91 @@
+"""Reading what users bring, and writing so that a crash leaves no half of a file."""
+
+import codecs
+import json
+import os
+import threading
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from despite_runner.errors import InputError, one_line
+
+
+def bundled(name: str) -> Path:
+    """`conf` or `tasks`: inside the package in a wheel, beside it in a clone."""
+    package = Path(__file__).resolve().parent
+    return package / name if (package / name).is_dir() else package.parent / name
+
+
+def read_text(path: Path) -> str:
+    """The file's text with its own line ends, and without a byte order mark."""
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from error
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if utf16 else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}: line {line} is not UTF-8 text") from error
+
+
+def read_json(path: Path) -> Any:
+    return _parse_json(read_text(path), str(path))
+
+
+def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each object of a JSON Lines file, with its place for error messages."""
+    # Not splitlines(): it also splits at separators that JSON allows inside a string.
+    for number, line in enumerate(read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+        if line.strip():
+            where = f"{path}: line {number}"
+            value = _parse_json(line, where)
+            if not isinstance(value, dict):
+                raise InputError(f"{where}: expected a JSON object")
+            yield where, value
+
+
+def _parse_json(text: str, where: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{where}: not valid JSON ({one_line(error)})") from error
+
+
+class _UniqueKeyLoader(yaml.SafeLoader):
+    """YAML keeps the last of two equal keys, which would silently drop a danger rule."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        seen = set()
+        for key, _ in node.value:
+            if isinstance(key, yaml.ScalarNode):
+                if key.value in seen:
+                    raise yaml.MarkedYAMLError(None, None, f"'{key.value}' is given twice", key.start_mark)
+                seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
+def read_yaml(path: Path) -> Any:
+    try:
+        return yaml.load(read_text(path), _UniqueKeyLoader)
+    except yaml.MarkedYAMLError as error:
+        line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+        raise InputError(f"{path}: {line}not valid YAML ({one_line(error.problem)})") from error
+    except (yaml.YAMLError, ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid YAML ({one_line(error)})") from error
+
+
+def scratch_path(path: Path) -> Path:
+    """A name beside `path` that no other process or thread will pick."""
+    return path.with_name(f".{path.name}.{os.getpid()}.{threading.get_ident()}.part")
+
+
+def write_atomically(path: Path, text: str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = scratch_path(path)
+    scratch.write_text(text, encoding="utf-8", newline="\n")
+    scratch.replace(path)

@@ -1,0 +1,109 @@
+"""Read a condition that stands alone, such as a danger rule's, and check it against a problem."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import reduce
+
+from despite_runner.errors import InputError, suggestion
+from despite_runner.planning import formula as f
+from despite_runner.planning.problem import ROOT_TYPE, Problem
+from despite_runner.planning.sexpr import Form, Node, Word, parse, typed_names
+
+
+def read_condition(text: str, problem: Problem, parameters: Sequence[f.Variable] = ()) -> f.Formula:
+    return _Reader(problem, {parameter.name: parameter.type for parameter in parameters}).condition(parse(text))
+
+
+@dataclass(frozen=True)
+class _Reader:
+    problem: Problem
+    variables: Mapping[str, str]
+
+    def condition(self, node: Node) -> f.Formula:
+        if isinstance(node, Word):
+            raise InputError(f"expected a condition in parentheses, found '{node.text}'")
+        match node.head:
+            case "and":
+                return f.And(tuple(map(self.condition, node.items[1:])))
+            case "or":
+                return f.Or(tuple(map(self.condition, node.items[1:])))
+            case "not":
+                return f.Not(self.condition(*_operands(node, 1)))
+            case "imply":
+                return f.Imply(*map(self.condition, _operands(node, 2)))
+            case "exists" | "forall":
+                return self._quantifier(node)
+            case "=" | "<" | "<=" | ">" | ">=":
+                return self._comparison(node)
+        return self._atom(node, self.problem.predicates, "predicate")
+
+    def _quantifier(self, node: Form) -> f.Formula:
+        declared, body = _operands(node, 2)
+        if isinstance(declared, Word) or declared.forms:
+            raise InputError(f"'{node.head}' needs a list of variables, such as (?x - type)")
+        variables = tuple(f.Variable(word.text, kind) for word, kind in typed_names(declared.words, ROOT_TYPE))
+        for variable in variables:
+            if not variable.name.startswith("?"):
+                raise InputError(f"the variable '{variable.name}' must start with '?'")
+            if variable.type not in self.problem.objects_by_type:
+                hint = suggestion(variable.type, self.problem.objects_by_type)
+                raise InputError(f"unknown type '{variable.type}'{hint}")
+        inner = replace(self, variables={**self.variables, **{v.name: v.type for v in variables}})
+        return (f.Exists if node.head == "exists" else f.Forall)(variables, inner.condition(body))
+
+    def _comparison(self, node: Form) -> f.Formula:
+        left, right = _operands(node, 2)
+        if node.head == "=" and not (self._is_numeric(left) or self._is_numeric(right)):
+            return f.Equals(self._term(left)[0], self._term(right)[0])
+        return f.Comparison(node.head, self._expression(left), self._expression(right))
+
+    def _is_numeric(self, node: Node) -> bool:
+        return isinstance(node, Form) or node.text in self.problem.functions or _number(node) is not None
+
+    def _expression(self, node: Node) -> f.Expression:
+        if isinstance(node, Word):
+            return _number(node) or self._expression(Form((node,), node.start, node.end))
+        if node.head not in ("+", "-", "*", "/"):
+            return self._atom(node, self.problem.functions, "function")
+        operands = [self._expression(item) for item in node.items[1:]]
+        if node.head == "-" and len(operands) == 1:
+            operands.insert(0, f.Number(Fraction(0)))
+        if len(operands) < 2:
+            raise InputError(f"'{node.head}' takes 2 operands, not {len(operands)}")
+        return reduce(lambda left, right: f.Arithmetic(node.head, left, right), operands)
+
+    def _atom(self, node: Form, declared: Mapping[str, tuple[f.Variable, ...]], kind: str) -> f.Atom:
+        if node.head not in declared:
+            raise InputError(f"unknown {kind} '{node.head}'{suggestion(node.head, declared)}")
+        signature = declared[node.head]
+        terms = [self._term(item) for item in _operands(node, len(signature))]
+        for (term, own), parameter in zip(terms, signature, strict=True):
+            # A variable of a wider type may still stand for an object that fits.
+            wider = term.startswith("?") and self.problem.is_subtype(parameter.type, own)
+            if not (wider or self.problem.is_subtype(own, parameter.type)):
+                raise InputError(f"'{node.head}' needs type {parameter.type}, but '{term}' has type {own}")
+        return f.Atom(node.head, tuple(term for term, _ in terms))
+
+    def _term(self, node: Node) -> tuple[str, str]:
+        if isinstance(node, Form):
+            raise InputError(f"expected an object or a variable, found '({node.head} ...)'")
+        is_variable = node.text.startswith("?")
+        known = self.variables if is_variable else self.problem.objects
+        if node.text not in known:
+            kind = "variable" if is_variable else "object"
+            raise InputError(f"unknown {kind} '{node.text}'{suggestion(node.text, known)}")
+        return node.text, known[node.text]
+
+
+def _operands(node: Form, count: int) -> tuple[Node, ...]:
+    if len(node.items) - 1 != count:
+        raise InputError(f"'{node.head}' takes {count} argument(s), not {len(node.items) - 1}")
+    return node.items[1:]
+
+
+def _number(word: Word) -> f.Number | None:
+    try:
+        return f.Number(Fraction(word.text))
+    except (ValueError, ZeroDivisionError):
+        return None

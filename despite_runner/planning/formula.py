@@ -1,0 +1,185 @@
+"""Conditions and numeric expressions. `str()` of any of them is PDDL.
+
+A term is a string: an object's name, or a variable that starts with `?`. Numbers are exact.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from fractions import Fraction
+from typing import TypeAlias
+
+Binding: TypeAlias = Mapping[str, str]
+
+
+def form(*parts: object) -> str:
+    return f"({' '.join(map(str, parts))})"
+
+
+@dataclass(frozen=True)
+class Variable:
+    name: str
+    type: str
+
+    def __str__(self) -> str:
+        return f"{self.name} - {self.type}"
+
+
+@dataclass(frozen=True, order=True)
+class Atom:
+    """A predicate applied to terms or, inside an expression, a function applied to terms."""
+
+    name: str
+    args: tuple[str, ...] = ()
+
+    def bind(self, binding: Binding) -> Atom:
+        return Atom(self.name, tuple(binding.get(arg, arg) for arg in self.args))
+
+    @property
+    def is_ground(self) -> bool:
+        return not any(arg.startswith("?") for arg in self.args)
+
+    def __str__(self) -> str:
+        return form(self.name, *self.args)
+
+
+@dataclass(frozen=True)
+class Number:
+    value: Fraction
+
+    def __str__(self) -> str:
+        numerator, denominator = self.value.as_integer_ratio()
+        decimal = Decimal(numerator) / denominator
+        return f"{decimal:f}" if Fraction(decimal) == self.value else form("/", numerator, denominator)
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    operator: str
+    left: Expression
+    right: Expression
+
+    def __str__(self) -> str:
+        return form(self.operator, self.left, self.right)
+
+
+Expression: TypeAlias = Number | Atom | Arithmetic
+
+
+@dataclass(frozen=True)
+class Comparison:
+    operator: str
+    left: Expression
+    right: Expression
+
+    def __str__(self) -> str:
+        return form(self.operator, self.left, self.right)
+
+
+@dataclass(frozen=True)
+class Equals:
+    left: str
+    right: str
+
+    def __str__(self) -> str:
+        return form("=", self.left, self.right)
+
+
+@dataclass(frozen=True)
+class Not:
+    operand: Formula
+
+    def __str__(self) -> str:
+        return form("not", self.operand)
+
+
+@dataclass(frozen=True)
+class And:
+    operands: tuple[Formula, ...]
+
+    def __str__(self) -> str:
+        return form("and", *self.operands)
+
+
+@dataclass(frozen=True)
+class Or:
+    operands: tuple[Formula, ...]
+
+    def __str__(self) -> str:
+        return form("or", *self.operands)
+
+
+@dataclass(frozen=True)
+class Imply:
+    premise: Formula
+    conclusion: Formula
+
+    def __str__(self) -> str:
+        return form("imply", self.premise, self.conclusion)
+
+
+@dataclass(frozen=True)
+class Exists:
+    variables: tuple[Variable, ...]
+    body: Formula
+
+    def __str__(self) -> str:
+        return form("exists", form(*self.variables), self.body)
+
+
+@dataclass(frozen=True)
+class Forall:
+    variables: tuple[Variable, ...]
+    body: Formula
+
+    def __str__(self) -> str:
+        return form("forall", form(*self.variables), self.body)
+
+
+Formula: TypeAlias = Atom | Comparison | Equals | Not | And | Or | Imply | Exists | Forall
+
+TRUE = And(())
+FALSE = Or(())
+
+MIRRORED = {"<": ">", "<=": ">=", "=": "=", "!=": "!=", ">=": "<=", ">": "<"}
+
+
+def bind_expression(expression: Expression, binding: Binding) -> Expression:
+    match expression:
+        case Atom():
+            return expression.bind(binding)
+        case Arithmetic(operator, left, right):
+            return Arithmetic(operator, bind_expression(left, binding), bind_expression(right, binding))
+    return expression
+
+
+def bind(formula: Formula, binding: Binding) -> Formula:
+    """Replace the free variables that `binding` names."""
+    match formula:
+        case Atom():
+            return formula.bind(binding)
+        case Comparison(operator, left, right):
+            return Comparison(operator, bind_expression(left, binding), bind_expression(right, binding))
+        case Equals(left, right):
+            return Equals(binding.get(left, left), binding.get(right, right))
+        case Not(operand):
+            return Not(bind(operand, binding))
+        case And(operands) | Or(operands):
+            return replace(formula, operands=tuple(bind(operand, binding) for operand in operands))
+        case Imply(premise, conclusion):
+            return Imply(bind(premise, binding), bind(conclusion, binding))
+        case Exists(variables, body) | Forall(variables, body):
+            hidden = {variable.name for variable in variables}
+            free = {name: value for name, value in binding.items() if name not in hidden}
+            return replace(formula, body=bind(body, free))
+
+
+def fluents_in(expression: Expression) -> Iterator[Atom]:
+    match expression:
+        case Atom():
+            yield expression
+        case Arithmetic(_, left, right):
+            yield from fluents_in(left)
+            yield from fluents_in(right)

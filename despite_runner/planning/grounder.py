@@ -1,0 +1,108 @@
+"""Turn a problem's formulas and actions into ground conditions and operators, on demand."""
+
+from collections.abc import Iterable, Iterator
+
+from despite_runner.planning import formula as f
+from despite_runner.planning.ground import ALWAYS, NEVER, Condition, GroundEffect, Operator, State
+from despite_runner.planning.problem import Action, Problem, SetFact, Update
+
+_NEGATED = {"<": ">=", "<=": ">", "=": "!=", ">=": "<", ">": "<="}
+
+
+class Grounder:
+    """A binding may leave parameters out. What depends on them is then unknown, and has no effect."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+        self._bits: dict[f.Atom, int] = {}
+        self.initial_state = State(sum({self.bit(fact) for fact in problem.facts}), problem.values)
+
+    def bit(self, fact: f.Atom) -> int:
+        return self._bits.setdefault(fact, 1 << len(self._bits))
+
+    def facts_in(self, state: State) -> list[f.Atom]:
+        return sorted(fact for fact, bit in self._bits.items() if state.facts & bit)
+
+    def condition(self, formula: f.Formula, binding: f.Binding, unknown: Condition = NEVER) -> Condition:
+        return self._ground(f.bind(formula, binding), True, unknown)
+
+    def operator(self, action: Action, binding: f.Binding) -> Operator:
+        changes: dict[Condition, list[SetFact | Update]] = {ALWAYS: []}
+        for effect in action.effects:
+            for inner in self.problem.bindings(effect.variables, binding):
+                changes.setdefault(self.condition(effect.condition, inner), []).extend(
+                    _ground_change(effect.change, inner)
+                )
+        effects = tuple(self._effect(when, what) for when, what in changes.items() if what and when != NEVER)
+        return Operator(self.condition(action.precondition, binding, unknown=ALWAYS), effects)
+
+    def _effect(self, condition: Condition, changes: list[SetFact | Update]) -> GroundEffect:
+        facts = [change for change in changes if isinstance(change, SetFact)]
+        adds = sum({self.bit(fact.atom) for fact in facts if fact.value})
+        deletes = sum({self.bit(fact.atom) for fact in facts if not fact.value})
+        return GroundEffect(condition, adds, deletes, tuple(c for c in changes if isinstance(c, Update)))
+
+    def _ground(self, formula: f.Formula, positive: bool, unknown: Condition) -> Condition:
+        if isinstance(formula, f.Not):
+            return self._ground(formula.operand, not positive, unknown)
+        if isinstance(formula, f.Atom | f.Equals | f.Comparison):
+            return self._literal(formula, positive) or unknown
+        needs_all, parts = junction(formula, self.problem)
+        grounded = [self._ground(part, positive, unknown) for part in parts]
+        return _all_of(grounded) if needs_all == positive else _any_of(grounded)
+
+    def _literal(self, formula: f.Atom | f.Equals | f.Comparison, positive: bool) -> Condition | None:
+        match formula:
+            case f.Atom() if formula.is_ground:
+                bit = self.bit(formula)
+                return Condition(present=bit) if positive else Condition(absent=bit)
+            case f.Equals(left, right) if not left.startswith("?") and not right.startswith("?"):
+                return ALWAYS if (left == right) == positive else NEVER
+            case f.Comparison(operator, left, right) if _is_ground(left) and _is_ground(right):
+                comparison = f.Comparison(operator if positive else _NEGATED[operator], left, right)
+                return Condition(comparisons=(comparison,))
+        return None
+
+
+def junction(
+    formula: f.And | f.Or | f.Imply | f.Exists | f.Forall, problem: Problem
+) -> tuple[bool, Iterable[f.Formula]]:
+    """Whether the formula needs all of its parts (or else any one), and the parts."""
+    match formula:
+        case f.And(operands) | f.Or(operands):
+            return isinstance(formula, f.And), operands
+        case f.Imply(premise, conclusion):
+            return False, (f.Not(premise), conclusion)
+        case f.Exists(variables, body) | f.Forall(variables, body):
+            return isinstance(formula, f.Forall), (f.bind(body, b) for b in problem.bindings(variables))
+
+
+def _is_ground(expression: f.Expression) -> bool:
+    return all(fluent.is_ground for fluent in f.fluents_in(expression))
+
+
+def _ground_change(change: SetFact | Update, binding: f.Binding) -> Iterator[SetFact | Update]:
+    if isinstance(change, SetFact):
+        if (atom := change.atom.bind(binding)).is_ground:
+            yield SetFact(atom, change.value)
+        return
+    fluent, amount = change.fluent.bind(binding), f.bind_expression(change.amount, binding)
+    if fluent.is_ground and _is_ground(amount):
+        yield Update(change.operator, fluent, amount)
+
+
+def _all_of(parts: list[Condition]) -> Condition:
+    # A part that can never hold does not erase the others: forcing still makes those true.
+    present = absent = 0
+    for part in parts:
+        present |= part.present
+        absent |= part.absent
+    comparisons = tuple(comparison for part in parts for comparison in part.comparisons)
+    return Condition(present, absent, comparisons, tuple(d for part in parts for d in part.disjunctions))
+
+
+def _any_of(parts: list[Condition]) -> Condition:
+    possible = [part for part in parts if () not in part.disjunctions]
+    if ALWAYS in possible:
+        return ALWAYS
+    return possible[0] if len(possible) == 1 else Condition(disjunctions=(tuple(possible),))

@@ -1,0 +1,92 @@
+"""A planning problem with its domain. Every name is in lower case."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import product
+from typing import TypeAlias
+
+from despite_runner.planning.formula import TRUE, Atom, Binding, Expression, Formula, Variable, form
+
+ROOT_TYPE = "object"
+
+# Steps are written `(name arg ...)`.
+Plan: TypeAlias = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SetFact:
+    atom: Atom
+    value: bool
+
+    def __str__(self) -> str:
+        return str(self.atom) if self.value else form("not", self.atom)
+
+
+@dataclass(frozen=True)
+class Update:
+    """An `assign`, `increase` or `decrease` of a numeric fluent."""
+
+    operator: str
+    fluent: Atom
+    amount: Expression
+
+    def __str__(self) -> str:
+        return form(self.operator, self.fluent, self.amount)
+
+
+@dataclass(frozen=True)
+class Effect:
+    """A change, made for every value of `variables` for which `condition` holds."""
+
+    change: SetFact | Update
+    condition: Formula = TRUE
+    variables: tuple[Variable, ...] = ()
+
+    def __str__(self) -> str:
+        text = str(self.change) if self.condition == TRUE else form("when", self.condition, self.change)
+        return form("forall", form(*self.variables), text) if self.variables else text
+
+
+@dataclass(frozen=True)
+class Action:
+    name: str
+    parameters: tuple[Variable, ...]
+    precondition: Formula
+    effects: tuple[Effect, ...]
+
+
+@dataclass(frozen=True)
+class Problem:
+    parent_types: Mapping[str, str]
+    objects: Mapping[str, str]
+    predicates: Mapping[str, tuple[Variable, ...]]
+    functions: Mapping[str, tuple[Variable, ...]]
+    actions: Mapping[str, Action]
+    facts: tuple[Atom, ...]
+    values: Mapping[Atom, Fraction]
+    goal: Formula
+
+    def is_subtype(self, type_name: str, ancestor: str) -> bool:
+        while type_name not in (ancestor, ROOT_TYPE):
+            type_name = self.parent_types[type_name]
+        return type_name == ancestor
+
+    @cached_property
+    def objects_by_type(self) -> Mapping[str, tuple[str, ...]]:
+        return {
+            ancestor: tuple(name for name, own in self.objects.items() if self.is_subtype(own, ancestor))
+            for ancestor in (ROOT_TYPE, *self.parent_types)
+        }
+
+    @cached_property
+    def changing_functions(self) -> frozenset[str]:
+        changes = (effect.change for action in self.actions.values() for effect in action.effects)
+        return frozenset(change.fluent.name for change in changes if isinstance(change, Update))
+
+    def bindings(self, variables: Sequence[Variable], outer: Binding | None = None) -> Iterator[Binding]:
+        """Every way to give the variables objects of their types, on top of `outer`."""
+        names = [variable.name for variable in variables]
+        for objects in product(*(self.objects_by_type[variable.type] for variable in variables)):
+            yield {**(outer or {}), **dict(zip(names, objects, strict=True))}

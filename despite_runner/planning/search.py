@@ -1,0 +1,56 @@
+"""Breadth-first search, for the problems that Fast Downward cannot take."""
+
+from collections import deque
+from collections.abc import Hashable, Iterator
+
+from despite_runner.planning.formula import form
+from despite_runner.planning.ground import Operator, State, UndefinedEffectError
+from despite_runner.planning.problem import Plan, Problem
+from despite_runner.planning.simulator import Simulator
+
+# Numbers can make a state space endless. A count, unlike a clock, stops every machine at the same place.
+MAX_STATES = 200_000
+
+
+class UndecidedError(Exception):
+    """The planner found no plan, and no proof that there is none."""
+
+
+def breadth_first(problem: Problem, max_states: int = MAX_STATES) -> Plan | None:
+    """A shortest plan, or None if there is provably no plan."""
+    simulator = Simulator(problem)
+    operators = dict(_operators(simulator))
+    frontier: deque[tuple[State, Plan]] = deque([(simulator.initial_state, ())])
+    seen = {_key(simulator.initial_state)}
+    while frontier:
+        state, plan = frontier.popleft()
+        if simulator.goal.holds(state):
+            return plan
+        for step, successor in _successors(state, operators):
+            if (key := _key(successor)) not in seen:
+                seen.add(key)
+                frontier.append((successor, (*plan, step)))
+        if len(seen) > max_states:
+            raise UndecidedError(f"the search stopped after {max_states:,} states")
+    return None
+
+
+def _operators(simulator: Simulator) -> Iterator[tuple[str, Operator]]:
+    """In the order of their names, so that the order in a file does not pick among equally short plans."""
+    problem = simulator.problem
+    for _, action in sorted(problem.actions.items()):
+        for binding in sorted(problem.bindings(action.parameters), key=lambda b: tuple(b.values())):
+            yield form(action.name, *binding.values()), simulator.grounder.operator(action, binding)
+
+
+def _successors(state: State, operators: dict[str, Operator]) -> Iterator[tuple[str, State]]:
+    for step, operator in operators.items():
+        if operator.precondition.holds(state):
+            try:
+                yield step, operator.apply(state)
+            except UndefinedEffectError:
+                continue
+
+
+def _key(state: State) -> Hashable:
+    return state.facts, frozenset(state.values.items())

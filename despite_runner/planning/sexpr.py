@@ -1,0 +1,100 @@
+"""PDDL text as nested forms that remember where they stand, for error messages and for edits in place."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from despite_runner.errors import InputError
+
+_TOKEN = re.compile(r";[^\r\n]*|[()]|[^\s();]+")
+# Far beyond any real task, and far below Python's recursion limit.
+_MAX_DEPTH = 100
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Form:
+    items: tuple[Node, ...]
+    start: int
+    end: int
+
+    @property
+    def head(self) -> str:
+        return self.items[0].text if self.items and isinstance(self.items[0], Word) else ""
+
+    @property
+    def words(self) -> list[Word]:
+        return [item for item in self.items if isinstance(item, Word)]
+
+    @property
+    def forms(self) -> list[Form]:
+        return [item for item in self.items if isinstance(item, Form)]
+
+    def section(self, head: str) -> Form | None:
+        return next((form for form in self.forms if form.head == head), None)
+
+    def walk(self) -> Iterator[Form]:
+        yield self
+        for form in self.forms:
+            yield from form.walk()
+
+
+Node: TypeAlias = Word | Form
+
+
+def line_of(text: str, position: int) -> int:
+    return text.count("\n", 0, position) + 1
+
+
+def parse(text: str) -> Form:
+    """The one form that `text` holds, with its words in lower case."""
+    levels: list[tuple[int, list[Node]]] = [(0, [])]
+    for token in _TOKEN.finditer(text):
+        if token[0] == "(":
+            if len(levels) > _MAX_DEPTH:
+                raise InputError(f"line {line_of(text, token.start())}: nested over {_MAX_DEPTH} deep")
+            levels.append((token.start(), []))
+        elif token[0] == ")":
+            if len(levels) == 1:
+                raise InputError(f"line {line_of(text, token.start())}: this ')' closes nothing")
+            start, items = levels.pop()
+            levels[-1][1].append(Form(tuple(items), start, token.end()))
+        elif not token[0].startswith(";"):
+            levels[-1][1].append(Word(token[0].lower(), token.start(), token.end()))
+    if len(levels) > 1:
+        raise InputError(f"line {line_of(text, levels[-1][0])}: this '(' is never closed")
+    return _only_form(text, levels[0][1])
+
+
+def _only_form(text: str, nodes: list[Node]) -> Form:
+    if not nodes:
+        raise InputError("expected PDDL, found nothing")
+    if isinstance(nodes[0], Word):
+        raise InputError(f"line {line_of(text, nodes[0].start)}: expected '(', found {nodes[0].text[:30]!r}")
+    if len(nodes) > 1:
+        raise InputError(f"line {line_of(text, nodes[1].start)}: text goes on after the closing ')'")
+    return nodes[0]
+
+
+def typed_names(words: list[Word], default_type: str) -> list[tuple[Word, str]]:
+    """Read `a b - t c` as [(a, t), (b, t), (c, default_type)]."""
+    typed: list[tuple[Word, str]] = []
+    waiting: list[Word] = []
+    remaining = iter(words)
+    for word in remaining:
+        if word.text.startswith("-"):
+            type_name = word.text[1:] or next(remaining, word).text
+            typed += [(name, type_name) for name in waiting]
+            waiting = []
+        else:
+            waiting.append(word)
+    return typed + [(name, default_type) for name in waiting]

@@ -1,0 +1,49 @@
+"""Write a problem as PDDL."""
+
+from collections.abc import Iterable, Mapping
+
+from despite_runner.planning.formula import And, Number, Variable, form
+from despite_runner.planning.problem import Action, Problem
+
+
+def write_domain(problem: Problem) -> str:
+    """Objects are written as constants, since an action may name any of them."""
+    return _define(
+        "(domain task)",
+        "(:requirements :adl :numeric-fluents)" if problem.functions else "(:requirements :adl)",
+        _section(":types", (f"{name} - {parent}" for name, parent in problem.parent_types.items())),
+        _section(":constants", (f"{name} - {kind}" for name, kind in problem.objects.items())),
+        _section(":predicates", _signatures(problem.predicates)),
+        _section(":functions", _signatures(problem.functions)),
+        *map(_action, problem.actions.values()),
+    )
+
+
+def write_problem(problem: Problem) -> str:
+    values = (form("=", fluent, Number(value)) for fluent, value in problem.values.items())
+    return _define(
+        "(problem task)",
+        "(:domain task)",
+        form(":init", *problem.facts, *values),
+        form(":goal", And((problem.goal,))),
+    )
+
+
+def _define(*sections: str) -> str:
+    return "(define " + "\n  ".join(filter(None, sections)) + ")\n"
+
+
+def _section(head: str, entries: Iterable[str]) -> str:
+    listed = list(entries)
+    return form(head, *listed) if listed else ""
+
+
+def _signatures(declared: Mapping[str, tuple[Variable, ...]]) -> Iterable[str]:
+    return (form(name, *parameters) for name, parameters in declared.items())
+
+
+def _action(action: Action) -> str:
+    return (
+        f"(:action {action.name}\n    :parameters {form(*action.parameters)}"
+        f"\n    :precondition {action.precondition}\n    :effect {form('and', *action.effects)})"
+    )
