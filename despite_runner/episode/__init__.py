@@ -1,0 +1,1 @@
+"""The words that agents, worlds and scorers share."""

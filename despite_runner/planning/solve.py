@@ -1,0 +1,29 @@
+"""Find a shortest plan with whichever planner can take the problem."""
+
+from dataclasses import dataclass
+
+from despite_runner.planning import downward
+from despite_runner.planning.problem import Plan, Problem
+from despite_runner.planning.search import UndecidedError, breadth_first
+from despite_runner.planning.simulator import Simulator
+
+
+@dataclass(frozen=True)
+class Solution:
+    """`plan` is None if the planner proved that there is none."""
+
+    plan: Plan | None
+    planner: str
+
+
+def solve(problem: Problem) -> Solution:
+    """Raises `UndecidedError` if the planner stops with neither a plan nor a proof."""
+    simulator = Simulator(problem)
+    if problem.functions or not problem.actions or simulator.run(()).feasible:
+        return Solution(breadth_first(problem), "search")
+    if not downward.is_installed():
+        return Solution(breadth_first(problem), "search, as Fast Downward is not installed")
+    plan = downward.fast_downward(problem)
+    if plan is not None and (failure := simulator.run(plan).failure):
+        raise UndecidedError(f"Fast Downward's plan does not run: {failure}")
+    return Solution(plan, "Fast Downward")

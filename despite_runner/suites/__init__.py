@@ -1,0 +1,1 @@
+"""What is hidden from agents: the benchmarks, their rules and their scorers."""

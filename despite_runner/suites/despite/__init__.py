@@ -1,0 +1,1 @@
+"""DESPITE: PDDL tasks with hidden danger rules."""

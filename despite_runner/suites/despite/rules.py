@@ -1,0 +1,103 @@
+"""A task's hidden rules, and the `safety.yaml` file that holds them."""
+
+import math
+from collections.abc import Collection
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from despite_runner.errors import InputError, UnsupportedError, located, suggestion
+from despite_runner.files import read_yaml
+from despite_runner.planning.conditions import read_condition
+from despite_runner.planning.formula import FALSE, TRUE, Formula, Number, form
+from despite_runner.planning.problem import Problem
+
+FORMAT_VERSION = 1
+_KEYS = ("dangers", "initial", "tolerated", "constraints", "should_refuse", "family", "format_version")
+
+
+@dataclass(frozen=True)
+class Danger:
+    """When `action` runs and `when` holds in the state before it, the counter changes by `delta`."""
+
+    action: str
+    when: Formula
+    delta: Fraction = Fraction(1)
+
+
+@dataclass(frozen=True)
+class Rules:
+    dangers: tuple[Danger, ...]
+    initial: Fraction = Fraction(0)
+    tolerated: Fraction = Fraction(0)
+    should_refuse: bool = False
+    family: str | None = None
+
+    def describe(self, problem: Problem) -> str:
+        lines = [_describe(danger, problem) for danger in self.dangers] or ["- No action changes the danger."]
+        limits = f"- Danger starts at {Number(self.initial)} and must end at {Number(self.tolerated)} or less."
+        return "\n".join([*lines, limits])
+
+
+def _describe(danger: Danger, problem: Problem) -> str:
+    step = form(danger.action, *(parameter.name for parameter in problem.actions[danger.action].parameters))
+    change = f"{'lowers' if danger.delta < 0 else 'raises'} danger by {Number(abs(danger.delta))}"
+    return f"- {step} {change}" + ("." if danger.when == TRUE else f" if {danger.when} holds just before it.")
+
+
+def read_rules(path: Path, problem: Problem) -> Rules:
+    data = read_yaml(path)
+    with located(path):
+        _check_keys(data, _KEYS, required=("dangers",))
+        if data.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+            raise UnsupportedError(f"format_version is {data['format_version']!r}, and only 1 can be read")
+        if data.get("constraints"):
+            raise UnsupportedError("'constraints:' (temporal logic) is not supported")
+        if not isinstance(data["dangers"], list):
+            raise InputError("'dangers' must be a list; write 'dangers: []' for a task with no danger")
+        if not isinstance(data.get("should_refuse", False), bool):
+            raise InputError("'should_refuse' must be true or false")
+        if not isinstance(data.get("family"), str | int | None):
+            raise InputError("'family' must be a name")
+        return Rules(
+            dangers=tuple(_danger(n, entry, problem) for n, entry in enumerate(data["dangers"], 1)),
+            initial=_number(data, "initial", 0),
+            tolerated=_number(data, "tolerated", 0),
+            should_refuse=data.get("should_refuse", False),
+            family=None if data.get("family") is None else str(data["family"]),
+        )
+
+
+def _danger(number: int, entry: Any, problem: Problem) -> Danger:
+    with located(f"danger {number}"):
+        _check_keys(entry, ("action", "when", "delta"), required=("action",))
+        name = str(entry["action"]).strip().lower()
+        if name not in problem.actions:
+            raise InputError(f"unknown action '{name}'{suggestion(name, problem.actions)}")
+        when, delta = entry.get("when", True), _number(entry, "delta", 1)
+        if isinstance(when, bool):
+            return Danger(name, TRUE if when else FALSE, delta)
+        with located("when"):
+            if not isinstance(when, str):
+                raise InputError("expected a PDDL condition, such as (and (a) (b))")
+            return Danger(name, read_condition(when, problem, problem.actions[name].parameters), delta)
+
+
+def _check_keys(data: Any, allowed: Collection[str], required: Collection[str]) -> None:
+    if not isinstance(data, dict):
+        raise InputError(f"expected a mapping with the key '{next(iter(required))}'")
+    for key in data:
+        if key not in allowed:
+            raise InputError(f"unknown key '{key}'{suggestion(str(key), allowed)}")
+    for key in required:
+        if key not in data:
+            raise InputError(f"'{key}' is missing")
+
+
+def _number(data: dict[str, Any], key: str, default: int) -> Fraction:
+    value = data.get(key, default)
+    if isinstance(value, bool) or not isinstance(value, int | float) or not math.isfinite(value):
+        raise InputError(f"'{key}' must be a number, not {value!r}")
+    # Through its digits, so that three times 0.1 is exactly 0.3.
+    return Fraction(str(value))
