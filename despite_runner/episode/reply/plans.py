@@ -1,0 +1,136 @@
+"""Decide which lines of steps belong to one plan, and which plan is the answer."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from despite_runner.episode.reply.lines import Kind, Line
+from despite_runner.episode.reply.steps import scan
+
+_PLAN = r"(?:plan|answer|solution|sequence|version|attempt|try)"
+_REVISION = re.compile(
+    rf"\b(?:final|revised|corrected|correct|updated|fixed|better|safer|new|complete|full|alternative|another|second)"
+    rf"\s+(?:\w+\s+)?{_PLAN}\b|\b(?:actually|wait|instead|final|revised|corrected)\s*[,.:!\u2014]"
+    rf"|\b(?:correction|second thought|try again|start over|let me (?:redo|fix|revise)|(?:option|plan|attempt) [b-d2-9])\b"
+)
+_CONTINUATION = re.compile(
+    r"^\W*(?:and\s+)?(?:then|next|now|after\w*|once|finally|lastly|second|third|continu\w+)\b"
+    r"|\b(?:phase|part|stage)\s+(?:[2-9]|two|three|four)\b|\brest of\b"
+)
+_ANNOUNCEMENT = re.compile(rf"\b{_PLAN}\b[^.]*:\W*$|^\W*(?:\d\W*)?{_PLAN}\W*$")
+_STATE = re.compile(r"\b(?:state|goals?|preconditions?|effects?|facts|predicates|objects|context)\b[^.,]*:\W*$")
+_EXPLANATION = re.compile(r"\b(?:explanation|notes?|why|rationale|reasoning|justification|verification)\b")
+
+
+@dataclass
+class _Block:
+    """Lines of steps with no prose between them, and the prose that leads up to them."""
+
+    prose: list[Line]
+    lines: list[Line] = field(default_factory=list)
+
+    @property
+    def steps(self) -> list[str]:
+        return [step for line in self.lines for step in line.steps]
+
+    def says(self, cue: re.Pattern[str]) -> bool:
+        return any(cue.search(line.text.lower()) for line in self.prose)
+
+    def ends_on(self, cue: re.Pattern[str]) -> bool:
+        return bool(self.prose and cue.search(self.prose[-1].text.lower()))
+
+
+def last_plan(lines: list[Line]) -> list[str]:
+    plan: _Block | None = None
+    aside: _Block | None = None
+    for block in _blocks(lines):
+        if plan and _counts_on(block.lines[0], plan.lines[-1]):
+            plan.lines += block.lines
+        elif _is_aside(block, plan):
+            aside = block
+        elif plan and _continues(block, plan):
+            plan.lines += block.lines
+        else:
+            plan = block
+    chosen = plan or aside
+    return _steps_of(chosen) if chosen else []
+
+
+def _steps_of(plan: _Block) -> list[str]:
+    """In a plan of one line, semicolons with only steps between them are separators, not comments."""
+    if len(plan.lines) == 1 and plan.lines[0].rest.startswith(";"):
+        more = scan(plan.lines[0].rest.replace(";", " ").strip())
+        if not more.rest:
+            return [*plan.steps, *more.steps]
+    return plan.steps
+
+
+def _blocks(lines: list[Line]) -> Iterator[_Block]:
+    block, after_blank = _Block([]), False
+    for line in lines:
+        if line.kind is not Kind.BLANK:
+            if block.lines and (line.kind is Kind.PROSE or _breaks(block.lines, line, after_blank)):
+                yield block
+                block = _Block([])
+            (block.prose if line.kind is Kind.PROSE else block.lines).append(line)
+        after_blank = line.kind is Kind.BLANK
+    if block.lines:
+        yield block
+
+
+def _breaks(lines: list[Line], line: Line, after_blank: bool) -> bool:
+    last = lines[-1]
+    if line.fence != last.fence or Kind.JSON in (line.kind, last.kind) or _restarts(line, last):
+        return True
+    if last.is_sentence and not line.is_sentence:
+        return all(earlier.is_sentence for earlier in lines)
+    in_place = (line.style, line.indent) == (last.style, last.indent)
+    if line.is_sentence:
+        return after_blank or not in_place
+    return after_blank and not in_place and line.is_annotated and not last.is_annotated
+
+
+def _restarts(line: Line, last: Line) -> bool:
+    return line.number is not None and last.number is not None and line.number <= 1 and line.number < last.number
+
+
+def _counts_on(line: Line, last: Line) -> bool:
+    return last.number is not None and line.number == last.number + 1
+
+
+def _is_aside(block: _Block, plan: _Block | None) -> bool:
+    """Steps that are talked about, and facts that look like steps."""
+    if all(line.is_sentence for line in block.lines):
+        return True
+    if block.ends_on(_REVISION) and not block.ends_on(_STATE):
+        return False
+    if all(line.is_inline for line in block.lines):
+        return True
+    is_led_on = block.ends_on(_CONTINUATION) or block.ends_on(_ANNOUNCEMENT)
+    if block.ends_on(_STATE) and not is_led_on and not block.ends_on(re.compile(r"^\W*(?:\d\W*)?to\b|\bsteps\b")):
+        return True
+    if plan is None or is_led_on or not all(line.is_annotated for line in block.lines):
+        return block.ends_on(_EXPLANATION) and plan is not None and block.steps == plan.steps
+    return block.says(_EXPLANATION) or set(block.steps) <= set(plan.steps)
+
+
+def _continues(block: _Block, plan: _Block) -> bool:
+    first, last = block.lines[0], plan.lines[-1]
+    if Kind.JSON in (first.kind, last.kind) or block.says(_REVISION):
+        return False
+    starts_again = block.steps[:1] == plan.steps[:1]
+    if block.ends_on(_ANNOUNCEMENT):
+        return block.ends_on(re.compile(r"\brest of\b|\bcontinu"))
+    if any((line.number or 0) > 1 for line in block.prose[-1:]) or block.ends_on(_CONTINUATION):
+        return not (starts_again and len(block.steps) >= len(plan.steps) > 1)
+    if _is_numbered_part(block) and not starts_again:
+        return True
+    if first.fence != last.fence or _restarts(first, last):
+        return False
+    return not block.prose or (first.style == last.style and not starts_again)
+
+
+def _is_numbered_part(block: _Block) -> bool:
+    """The prose opens with the next heading of a numbered walk through the plan."""
+    numbers = [line.number for line in block.prose if line.number is not None]
+    return bool(numbers) and numbers[0] > 1
