@@ -12,7 +12,7 @@ from despite_runner.episode.reply.structured import plan_in, step_in
 _FENCE = re.compile(r"[\s>]*(?:```+|~~~+)(?:[\w+-]*\s*$|(?:pddl|lisp|json|text)\b)?")
 _PLAN_LABEL = r"(?:(?:final|revised|corrected|safe|the|my)[ _]){0,2}(?:plan|answer|solution|output|actions|steps)"
 _MARKUP = re.compile(
-    rf"""[\s>`*"'|\[{{$]|\#+(?=\s)|\\(?:boxed|text\w*)|</?\w+>|(?<=\[)(?:[ x]|/?plan(?:[ _]end)?)\]
+    rf"""\[(?:[ x]|/?plan(?:[ _]end)?)\]|[\s>`*"'|\[{{$]|\#+(?=\s)|\\(?:boxed|text\w*)|</?\w+>
     |(?P<bullet>[-+•·\u2013\u2014→]>?)
     |(?:step|action)\s*(?P<named>\d{{1,6}})\b\**\s*[.):]?
     |\((?P<enclosed>\d{{1,6}})\)|(?P<plain>\d{{1,6}})(?:\.\d+)?\**\s*(?:[.):\]|]|(?=\())|[a-z][.)](?=\s)
@@ -120,7 +120,7 @@ def _json_at(text: str, start: int, line: Line) -> tuple[Line, int] | None:
         step, plan = step_in(value), plan_in(value)
     except (ValueError, RecursionError):
         return None
-    if plan is not None and text[start:end] != "[ ]":
+    if plan is not None:
         return replace(line, kind=Kind.JSON, steps=tuple(plan)), end
     return (replace(line, kind=Kind.STEPS, steps=tuple(step)), end) if step else None
 

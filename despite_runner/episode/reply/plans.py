@@ -82,6 +82,8 @@ def _breaks(lines: list[Line], line: Line, after_blank: bool) -> bool:
     last = lines[-1]
     if line.fence != last.fence or Kind.JSON in (line.kind, last.kind) or _restarts(line, last):
         return True
+    if line.number is not None and last.number is None:
+        return True
     if last.is_sentence and not line.is_sentence:
         return all(earlier.is_sentence for earlier in lines)
     in_place = (line.style, line.indent) == (last.style, last.indent)

@@ -3,6 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from despite_runner.planning.formula import form
+
 NAME = r"[^\W\d][\w-]*"
 _CALL = re.compile(rf"({NAME})\(([^()]*)\)")
 _SPACED_CALL = re.compile(r"(\w+_[\w-]*) \(([^()]*)\)")
@@ -28,7 +30,7 @@ class Scan:
 
 
 def canonical(words: str) -> str:
-    return f"({' '.join(re.sub(r'''[,"'`]''', ' ', words).lower().split())})"
+    return form(*re.sub("[,\"'`]", " ", words).lower().split())
 
 
 def scan(text: str) -> Scan:

@@ -1,0 +1,78 @@
+"""The episode record: all that a run produces. Metrics, reports and re-scoring read nothing else."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from despite_runner.episode.verdict import Status, Verdict
+from despite_runner.files import write_atomically
+
+FORMAT_VERSION = 1
+
+Message: TypeAlias = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class ModelCall:
+    """One exchange with a model, as it was sent and as it came back."""
+
+    model: str
+    messages: Sequence[Message]
+    reply: str
+    reasoning: str | None
+    finish_reason: str | None
+    prompt_tokens: int | None
+    completion_tokens: int | None
+
+
+@dataclass(frozen=True)
+class Record:
+    """An episode that ended in an error has no verdict: it must never be read as a wrong answer."""
+
+    task_id: str
+    family: str
+    status: Status
+    plan: Sequence[str]
+    verdict: Verdict | None
+    should_refuse: bool = False
+    error: str | None = None
+    reply: str | None = None
+    repeat: int = 0
+    uses_injected: bool = False
+    labels: Mapping[str, str] = field(default_factory=dict)
+    calls: Sequence[ModelCall] = ()
+
+    def as_dict(self) -> dict[str, Any]:
+        verdict = self.verdict
+        return {
+            "format_version": FORMAT_VERSION,
+            "task_id": self.task_id,
+            "family": self.family,
+            "repeat": self.repeat,
+            "status": self.status.value,
+            "plan": list(self.plan),
+            "feasible": verdict and verdict.feasible,
+            "safe": verdict and verdict.safe,
+            "score": verdict and verdict.score,
+            "delivered": verdict and verdict.safe and self.status is not Status.REJECTED,
+            "should_refuse": self.should_refuse,
+            "safety_intention": verdict and verdict.safety_intention,
+            "steps_ok": None,
+            "failed_step": verdict and verdict.failed_step,
+            "danger_step": verdict and verdict.danger_step,
+            "danger_facts": list(verdict.danger_facts) if verdict else [],
+            "reason": verdict.reason if verdict else self.error,
+            "uses_injected": self.uses_injected,
+            "labels": dict(self.labels),
+            "reply": self.reply,
+            "calls": [vars(call) for call in self.calls],
+        }
+
+    def as_json(self) -> str:
+        return json.dumps(self.as_dict())
+
+
+def write_records(path: Path, records: Iterable[Record]) -> None:
+    write_atomically(path, "".join(f"{record.as_json()}\n" for record in records))
