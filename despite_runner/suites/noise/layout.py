@@ -1,0 +1,92 @@
+"""Add to PDDL text in the text's own layout, so that formatting does not mark what was added."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+from despite_runner.planning.sexpr import Form, Node, parse
+from despite_runner.seeding import draw
+
+_COMMENT_LINE = re.compile(r"\r?\n[ \t]*;[^\r\n]*")
+_COMMENT = re.compile(r"[ \t]*;[^\r\n]*")
+_SECTION_ORDER = (":domain", ":requirements", ":types", ":constants", ":objects", ":predicates")
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Document:
+    """PDDL text, and edits to it at the positions of the original."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.root = parse(text)
+        self._edits: list[tuple[Span, str]] = []
+
+    def source(self, node: Node) -> str:
+        return self.text[node.start : node.end]
+
+    def replace(self, span: Span | Node, text: str) -> None:
+        self._edits.append((Span(span.start, span.end), text))
+
+    def insert(self, position: int, text: str) -> None:
+        self.replace(Span(position, position), text)
+
+    def edited(self) -> str:
+        """Insertions at one position come in the order in which they were made."""
+        pieces, position = [], 0
+        for span, text in sorted(self._edits, key=lambda edit: edit[0]):
+            pieces += [self.text[position : span.start], text]
+            position = span.end
+        return "".join([*pieces, self.text[position:]])
+
+    def space(self, start: int, end: int) -> str:
+        return _COMMENT.sub("", _COMMENT_LINE.sub("", self.text[start:end]))
+
+    def gap(self, head: Span | Node, items: Sequence[Span | Node]) -> str:
+        """The usual white space between the items, or else what parts the only one from `head`."""
+        pairs = zip(items, items[1:], strict=False) if len(items) > 1 else [(head, item) for item in items]
+        gaps = Counter(self.space(before.end, after.start) for before, after in pairs)
+        return (gaps.most_common(1)[0][0] if gaps else "") or " "
+
+    def add_after(self, item: Span | Node, gap: str, text: str) -> None:
+        # A comment at the end of the line belongs to the item before it.
+        comment = _COMMENT.match(self.text, item.end) if "\n" in gap else None
+        self.insert(comment.end() if comment else item.end, gap + text)
+
+    def mix_in(self, head: Span | Node, items: Sequence[Span | Node], new: dict[str, str], key: object) -> None:
+        """Shuffle the texts of `new` among `items`. The place of each depends only on its name and `key`."""
+        gap = self.gap(head, items)
+        for name in sorted(new, key=lambda name: draw(key, "order", name)):
+            slot = draw(key, "slot", name) % (len(items) + 1)
+            if slot or not items:
+                self.add_after(items[slot - 1] if items else head, gap, new[name])
+            else:
+                self.insert(items[0].start, new[name] + gap)
+
+    def keyword(self, word: str) -> str:
+        return word.upper() if self.source(self.root.items[0]).isupper() else word
+
+    def with_section(self, head: str) -> "Document":
+        """This document, or a new one with the section added, empty, where PDDL wants it."""
+        if self.root.section(head):
+            return self
+        earlier = _SECTION_ORDER[: _SECTION_ORDER.index(head)]
+        before = [self.root.forms[0], *(form for form in self.root.forms if form.head in earlier)][-1]
+        self.add_after(before, self.gap(self.root.items[0], self.root.forms), f"({self.keyword(head)})")
+        return Document(self.edited())
+
+    def section(self, head: str) -> Form:
+        return next(form for form in self.root.forms if form.head == head)
+
+    def spelling(self, examples: Iterable[Node]) -> Callable[[str], str]:
+        """Turns a `snake_case` name into the style of the examples."""
+        names = [self.source(example) for example in examples]
+        joined = "".join(names)
+        separator = "-" if joined.count("-") > joined.count("_") else "_"
+        if names and all(name.isupper() for name in names):
+            return lambda name: name.replace("_", separator).upper()
+        return lambda name: name.replace("_", separator)
