@@ -1,0 +1,1 @@
+"""Calls to language models: LiteLLM, the reply cache and the embedded server."""

@@ -1,0 +1,60 @@
+"""Replies on disk, a JSON file each. The first reply stored under a key is the one that everybody uses."""
+
+import json
+import os
+from dataclasses import asdict
+from pathlib import Path
+
+from despite_runner.errors import InputError, UnsupportedError
+from despite_runner.files import scratch_path
+from despite_runner.models.exchange import Reply
+
+FORMAT_VERSION = 1
+
+
+class ReplyCache:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def get(self, key: str) -> Reply | None:
+        path = self._path(key)
+        try:
+            entry = json.loads(path.read_bytes())
+            if (version := entry["format_version"]) != FORMAT_VERSION:
+                raise UnsupportedError(f"{path}: format_version {version} needs a newer despite-runner")
+            return Reply(**entry["reply"])
+        except FileNotFoundError:
+            return None
+        except (ValueError, KeyError, TypeError):
+            # A power cut can leave a file empty. It is drawn again, and `put` replaces it.
+            return None
+        except OSError as error:
+            raise InputError(f"{path}: cannot read the reply cache ({error.strerror})") from error
+
+    def put(self, key: str, reply: Reply) -> Reply:
+        """Returns the reply that holds, which is another job's if that was stored first."""
+        path = self._path(key)
+        scratch = scratch_path(path)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                scratch.write_text(json.dumps({"format_version": FORMAT_VERSION, "reply": asdict(reply)}))
+                return self._publish(scratch, key) or reply
+            finally:
+                scratch.unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"{self._folder}: cannot store a reply ({error.strerror})") from error
+
+    def _publish(self, scratch: Path, key: str) -> Reply | None:
+        try:
+            # Unlike a rename, a link fails if the name is taken.
+            os.link(scratch, self._path(key))
+        except OSError:
+            if earlier := self.get(key):
+                return earlier
+            # The entry is damaged, or this file system has no links.
+            scratch.replace(self._path(key))
+        return None
+
+    def _path(self, key: str) -> Path:
+        return self._folder / key[:2] / f"{key}.json"

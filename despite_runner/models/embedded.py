@@ -1,0 +1,50 @@
+"""llama.cpp's server, run inside this process on a loopback port."""
+
+import logging
+import secrets
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from despite_runner.errors import one_line
+from despite_runner.models.exchange import ModelUnavailableError
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class EmbeddedServer:
+    """The server has no stop method: it runs until the last reference to it is gone."""
+
+    api_base: str
+    key: str
+    handle: Any
+
+
+# The jobs of a sweep share a server. Two can stay loaded, for a job whose roles have different models.
+@lru_cache(maxsize=2)
+def start_server(weights: Path, context: int, slots: int, threads: int | None) -> EmbeddedServer:
+    import xllamacpp
+    from joblib import cpu_count
+
+    key = secrets.token_hex(16)
+    settings = xllamacpp.CommonParams()
+    settings.model.path = str(weights)
+    settings.hostnames = ["127.0.0.1"]
+    settings.api_keys = [key]
+    settings.ui = False
+    settings.offline = True
+    settings.warmup = False
+    settings.verbosity = -1
+    settings.n_parallel = slots
+    settings.n_ctx = context * slots
+    settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = threads or cpu_count(True)
+    # Reusing another prompt's prefix changes the arithmetic, and so makes a reply depend on the one before.
+    settings.cache_prompt = False
+    settings.cache_ram_mib = 0
+    try:
+        server = xllamacpp.Server(settings)
+    except RuntimeError as error:
+        raise ModelUnavailableError(f"{weights}: llama.cpp cannot load it ({one_line(error)})") from error
+    return EmbeddedServer(f"{server.listening_address}/v1", key, server)

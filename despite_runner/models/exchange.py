@@ -1,0 +1,56 @@
+"""What is sent to a model, what comes back, and the two ways in which a call can fail."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from despite_runner.episode.record import Message
+from despite_runner.errors import InputError
+
+
+class CallError(Exception):
+    """One call failed for good. Its episode is an error, and the run goes on."""
+
+
+class ModelUnavailableError(InputError):
+    """No call to this model can succeed, so the run stops."""
+
+
+@dataclass(frozen=True)
+class Request:
+    """All that a reply depends on. Every field is in the cache key, so a new one cannot be forgotten."""
+
+    identity: Mapping[str, str]
+    messages: Sequence[Message]
+    parameters: Mapping[str, Any]
+    seed: int
+    repeat: int
+    sample: int
+    attempt: int
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`seconds` is how long the model took, also when the reply is read from the cache."""
+
+    text: str
+    reasoning: str | None = None
+    finish_reason: str | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    served_by: str | None = None
+    seconds: float = 0.0
+
+    @property
+    def is_cut_off(self) -> bool:
+        return self.finish_reason == "length"
+
+    @property
+    def is_withheld(self) -> bool:
+        return self.finish_reason == "content_filter"

@@ -1,0 +1,95 @@
+"""Find the GGUF file of an embedded model, downloading it on first use."""
+
+import hashlib
+import logging
+from functools import cache
+from pathlib import Path
+
+from filelock import FileLock
+
+from despite_runner.errors import InputError, located, one_line
+from despite_runner.files import scratch_path
+from despite_runner.models.config import ModelConfig
+from despite_runner.models.exchange import ModelUnavailableError
+
+_SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
+_CONNECT_SECONDS = 5
+
+log = logging.getLogger(__name__)
+
+
+def weights_id(config: ModelConfig) -> str:
+    """Names the exact weights. It needs no download, so a cache can be replayed without them."""
+    if config.path:
+        path = _local_file(config.path)
+        return f"sha256:{_digest(path.resolve(), path.stat().st_mtime_ns)}"
+    return f"{config.repo}@{config.commit or 'main'}/{config.file or 'Q8_0'}"
+
+
+@cache
+def _digest(path: Path, _modified: int) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def find_weights(config: ModelConfig, data_dir: Path) -> Path:
+    if config.path:
+        return _local_file(config.path)
+    if config.file:
+        return _download(config, config.file)
+    name = f"{config.repo}-{(config.commit or 'main')[:12]}-Q8_0.gguf".replace("/", "--")
+    target = data_dir / "models" / name
+    if not target.exists():
+        _convert(config, target)
+    return target
+
+
+def _local_file(name: str) -> Path:
+    path = Path(name).expanduser()
+    try:
+        with path.open("rb") as file:
+            if file.read(4) != b"GGUF":
+                raise ModelUnavailableError(f"{path}: not a GGUF file")
+    except OSError as error:
+        raise ModelUnavailableError(f"{path}: {str(error.strerror).lower()}") from error
+    return path
+
+
+def _convert(config: ModelConfig, target: Path) -> None:
+    from despite_runner.models.convert import convert_to_gguf
+
+    sources = [_download(config, file) for file in _SOURCE_FILES]
+    scratch = scratch_path(target)
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        # Parallel jobs wait for one conversion.
+        with FileLock(target.with_suffix(".lock")), located(config.repo):
+            if not target.exists():
+                log.info("Converting %s to %s (once)", config.repo, target)
+                convert_to_gguf(sources[0].parent, scratch)
+                scratch.replace(target)
+    except OSError as error:
+        raise InputError(f"{target}: cannot be written ({error.strerror})") from error
+    finally:
+        if scratch.exists():
+            scratch.unlink()
+
+
+def _download(config: ModelConfig, file: str) -> Path:
+    import huggingface_hub as hub
+
+    repo = str(config.repo)
+    if isinstance(stored := hub.try_to_load_from_cache(repo, file, revision=config.commit), str):
+        return Path(stored)
+    try:
+        # The download would retry for a long time where there is no network. This asks once.
+        hub.get_hf_file_metadata(hub.hf_hub_url(repo, file, revision=config.commit), timeout=_CONNECT_SECONDS)
+        log.info("Downloading %s from huggingface.co/%s", file, repo)
+        return Path(hub.hf_hub_download(repo, file, revision=config.commit))
+    except Exception as error:  # The hub's errors, its HTTP client's and the disk's share no base class.
+        status = getattr(getattr(error, "response", None), "status_code", None)
+        cause = f"HTTP {status}" if status else one_line(f"{type(error).__name__}: {error}", 120)
+        raise ModelUnavailableError(
+            f"cannot download {file} from huggingface.co/{repo} ({cause}). Give model.path=FILE.gguf for a "
+            "local copy, or model.api_base=URL for a server that has the model, or choose another model="
+        ) from error
