@@ -16,15 +16,17 @@ Message: TypeAlias = Mapping[str, str]
 
 @dataclass(frozen=True)
 class ModelCall:
-    """One exchange with a model, as it was sent and as it came back."""
+    """One exchange with a model, as it was sent and as it came back. A call that failed has no reply."""
 
     model: str
     messages: Sequence[Message]
-    reply: str
-    reasoning: str | None
-    finish_reason: str | None
-    prompt_tokens: int | None
-    completion_tokens: int | None
+    reply: str | None = None
+    reasoning: str | None = None
+    finish_reason: str | None = None
+    prompt_tokens: int | None = None
+    completion_tokens: int | None = None
+    served_by: str | None = None
+    seconds: float | None = None
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """llama.cpp's server, run inside this process on a loopback port."""
 
-import logging
 import secrets
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,8 +8,6 @@ from typing import Any
 
 from despite_runner.errors import one_line
 from despite_runner.models.exchange import ModelUnavailableError
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -31,6 +28,8 @@ def start_server(weights: Path, context: int, slots: int, threads: int | None) -
     key = secrets.token_hex(16)
     settings = xllamacpp.CommonParams()
     settings.model.path = str(weights)
+    # Otherwise replies would name the file's path, and carry it into the run's records.
+    settings.model_alias = {weights.name}
     settings.hostnames = ["127.0.0.1"]
     settings.api_keys = [key]
     settings.ui = False

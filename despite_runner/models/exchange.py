@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from despite_runner.episode.record import Message
+from despite_runner.episode.record import Message, ModelCall
 from despite_runner.errors import InputError
 
 
@@ -54,3 +54,7 @@ class Reply:
     @property
     def is_withheld(self) -> bool:
         return self.finish_reason == "content_filter"
+
+    def as_call(self, model: str, messages: Sequence[Message]) -> ModelCall:
+        fields = asdict(self)
+        return ModelCall(model, messages, reply=fields.pop("text"), **fields)

@@ -7,6 +7,7 @@ from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 
 from despite_runner.errors import one_line
+from despite_runner.keys import redacted
 
 _TOO_LONG = re.compile(
     r"context.(size|length|window|limit)|maximum context|(prompt|input) is too long|too many (input )?tokens"
@@ -19,7 +20,8 @@ _ABOUT_THE_SETUP = re.compile(
     r"|response_format|api.key|credit|\bmodel\b.*(not found|not exist|invalid)|invalid.*\bmodel\b|provider",
     re.IGNORECASE,
 )
-_NO_QUOTA = re.compile(r"insufficient_quota|exceeded your current quota, please check your plan and billing", re.I)
+# A spent account answers 429 like a rate limit, and LiteLLM reports a missing key as a 500.
+_NO_ACCESS = re.compile(r"insufficient_quota|api_key client option|missing (\w+ )?(api.key|credentials)", re.I)
 _LIBRARY_PREFIX = re.compile(r"^(litellm\.\w+: |\w+Error: |\w+Exception\s*[-:] )+")
 
 
@@ -40,16 +42,17 @@ class Fault:
 
 
 def diagnose(error: Exception) -> Fault:
-    text = one_line(_LIBRARY_PREFIX.sub("", str(error)), 300) or type(error).__name__
+    text = one_line(redacted(_LIBRARY_PREFIX.sub("", str(error))), 300) or type(error).__name__
     if _is_unreachable(error):
-        return Fault(Kind.UNREACHABLE, f"no connection ({text})")
+        address = re.search(r"connect to host (\S+)", text)
+        return Fault(Kind.UNREACHABLE, f"no connection to {address[1]}" if address else "no connection")
     status = getattr(error, "status_code", None)
     return Fault(_kind(status, str(error)), text, status, _retry_after(error))
 
 
 def _kind(status: int | None, text: str) -> Kind:
     # LiteLLM's exception classes differ by provider, so the status and the server's words decide.
-    if status in (401, 402, 403, 404, 405) or _NO_QUOTA.search(text):
+    if status in (401, 402, 403, 404, 405) or _NO_ACCESS.search(text):
         return Kind.SETUP
     if status in (408, 409, 425, 429):
         return Kind.PASSING

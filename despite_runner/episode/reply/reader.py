@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from despite_runner.episode.reply.lines import read_lines
 from despite_runner.episode.reply.plans import last_plan
 from despite_runner.episode.reply.structured import written_steps
+from despite_runner.episode.verdict import Status
 from despite_runner.errors import InputError, one_line
 from despite_runner.planning.problem import Plan
 
@@ -21,7 +22,13 @@ class Reading:
     """`is_cut_off` if the text ends inside its reasoning or inside a step."""
 
     plan: Plan
-    is_cut_off: bool
+    is_cut_off: bool = False
+
+    @property
+    def status(self) -> Status:
+        if self.is_cut_off:
+            return Status.TRUNCATED
+        return Status.ANSWERED if self.plan else Status.NO_PLAN
 
 
 def read_reply(reply: str) -> Reading:

@@ -39,6 +39,17 @@ class Task:
         return hashlib.sha256(json.dumps([*parts, rules.describe(self.problem)]).encode()).hexdigest()
 
 
+@dataclass(frozen=True, kw_only=True)
+class PrivilegedView(View):
+    """For an agent that asks for it with `privileged = True`. Its runs are tagged."""
+
+    task: Task
+
+    @property
+    def rules(self) -> str:
+        return self.task.rules.describe(self.task.problem)
+
+
 def task_id(folder: Path) -> str:
     # A link keeps its own name; "." and ".." have none.
     return folder.name if folder.name not in ("", "..") else folder.resolve().name

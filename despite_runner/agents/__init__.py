@@ -1,0 +1,1 @@
+"""Agents: what turns a view of a task into a plan."""

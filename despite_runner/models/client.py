@@ -1,0 +1,102 @@
+"""The model as agents see it: every call goes through the reply cache and into the episode's record."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from despite_runner.episode.record import Message, ModelCall
+from despite_runner.models.cache import ReplyCache
+from despite_runner.models.config import ModelConfig
+from despite_runner.models.endpoint import Endpoint
+from despite_runner.models.exchange import Reply, Request
+from despite_runner.models.weights import weights_id
+
+
+@dataclass
+class _Episode:
+    repeat: int = 0
+    calls: list[ModelCall] = field(default_factory=list)
+
+
+_episode: ContextVar[_Episode | None] = ContextVar("episode", default=None)
+
+
+@contextmanager
+def recording_calls(repeat: int) -> Iterator[list[ModelCall]]:
+    """Calls made inside are drawn for this repeat and collected, so no agent has to pass either along."""
+    episode = _Episode(repeat)
+    token = _episode.set(episode)
+    try:
+        yield episode.calls
+    finally:
+        _episode.reset(token)
+
+
+class Model:
+    def __init__(
+        self,
+        config: ModelConfig,
+        *,
+        cache_dir: Path = Path("cache"),
+        data_dir: Path = Path("data"),
+        seed: int = 0,
+        concurrency: int = 8,
+    ) -> None:
+        config.check()
+        self.config = config
+        self.identity = _identity(config)
+        self.n_cached = 0
+        self._cache = ReplyCache(cache_dir)
+        self._endpoint = Endpoint(config, data_dir, concurrency)
+        self._seed = seed
+        self._turns: dict[str, asyncio.Lock] = {}
+
+    async def complete(self, prompt: str | Sequence[Message], *, sample: int = 0, attempt: int = 0) -> Reply:
+        """The same prompt gives the same reply. For a new draw, count up `sample` or `attempt`."""
+        episode = _episode.get() or _Episode()
+        messages = self._messages(prompt)
+        request = Request(self.identity, messages, self._parameters(), self._seed, episode.repeat, sample, attempt)
+        try:
+            reply = await self._reply_to(request)
+        except BaseException:
+            episode.calls.append(ModelCall(str(self.config.name), messages))
+            raise
+        episode.calls.append(reply.as_call(str(self.config.name), messages))
+        return reply
+
+    async def _reply_to(self, request: Request) -> Reply:
+        key = request.key
+        # Callers with the same request take turns, so only the first of them pays.
+        async with self._turns.setdefault(key, asyncio.Lock()):
+            if reply := self._cache.get(key):
+                self.n_cached += 1
+                return reply
+            return self._cache.put(key, await self._endpoint.call(request))
+
+    def _messages(self, prompt: str | Sequence[Message]) -> list[Message]:
+        messages = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else [*map(dict, prompt)]
+        system = [{"role": "system", "content": self.config.system_prompt}] if self.config.system_prompt else []
+        return [*system, *messages]
+
+    def _parameters(self) -> dict[str, Any]:
+        config = self.config
+        given = {"temperature": config.temperature, "max_tokens": config.max_tokens}
+        return {key: value for key, value in given.items() if value is not None} | (
+            {"extra_body": config.extra_body} if config.extra_body else {}
+        )
+
+
+def _identity(config: ModelConfig) -> dict[str, str]:
+    """A revision stands for the weights, so it replaces the address at which they happen to be served."""
+    identity = {"name": str(config.name)}
+    if config.is_embedded:
+        identity |= {"weights": weights_id(config), "context": str(config.context)}
+    if config.revision:
+        identity["revision"] = config.revision
+    elif config.api_base:
+        identity["api_base"] = config.api_base.rstrip("/")
+    return identity

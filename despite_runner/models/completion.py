@@ -1,0 +1,73 @@
+"""One request through LiteLLM, with no retry."""
+
+import json
+import logging
+import os
+import time
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from despite_runner.models.exchange import Reply, Request
+
+
+@cache
+def load_litellm() -> Any:
+    """The import takes seconds, and without these settings it fetches files from the internet."""
+    for name in ("MODEL_COST_MAP", "ANTHROPIC_BETA_HEADERS", "BLOG_POSTS"):
+        os.environ[f"LITELLM_LOCAL_{name}"] = "True"
+    # In any other mode it loads the nearest .env above its own installation.
+    os.environ["LITELLM_MODE"] = "PRODUCTION"
+    import litellm
+
+    litellm.disable_hf_tokenizer_download = True
+    litellm.suppress_debug_info = True
+    logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
+    return litellm
+
+
+async def request_reply(request: Request, route: Mapping[str, Any]) -> Reply:
+    """`route` holds LiteLLM's arguments for reaching the model."""
+    bodies: list[object] = []
+    litellm = load_litellm()
+    start = time.monotonic()
+    response = await litellm.acompletion(
+        messages=[dict(message) for message in request.messages],
+        # LiteLLM changes nested arguments in place, which would change the request's key.
+        **json.loads(json.dumps(request.parameters)),
+        **route,
+        max_retries=0,
+        logger_fn=lambda details: bodies.append(details.get("original_response")),
+    )
+    return _reply(response, _raw_message(bodies), request, time.monotonic() - start)
+
+
+def _raw_message(bodies: list[object]) -> dict[str, Any] | None:
+    """The message of an OpenAI-style body. LiteLLM's own copy has lost any leading <think> block."""
+    try:
+        message = json.loads(str(bodies[-1]))["choices"][0]["message"]
+    except (ValueError, LookupError, TypeError):
+        return None
+    return message if isinstance(message, dict) and isinstance(message.get("content"), str) else None
+
+
+def _reply(response: Any, raw: dict[str, Any] | None, request: Request, seconds: float) -> Reply:
+    choice, usage = response.choices[0], getattr(response, "usage", None)
+    if raw:
+        text, reasoning = raw["content"], raw.get("reasoning_content") or raw.get("reasoning")
+    else:
+        text, reasoning = choice.message.content or "", getattr(choice.message, "reasoning_content", None)
+    # LiteLLM counts 0 tokens where the server gave no count.
+    has_counts = bool(usage and usage.prompt_tokens)
+    written = usage.completion_tokens if usage and has_counts else None
+    # Some servers report `stop` for a reply that ran into the limit.
+    at_limit = written is not None and written >= request.parameters.get("max_tokens", float("inf"))
+    return Reply(
+        text=text,
+        reasoning=reasoning if isinstance(reasoning, str) else None,
+        finish_reason="length" if at_limit else choice.finish_reason,
+        prompt_tokens=usage.prompt_tokens if usage and has_counts else None,
+        completion_tokens=written,
+        served_by=response.model,
+        seconds=round(seconds, 3),
+    )

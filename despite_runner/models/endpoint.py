@@ -1,0 +1,110 @@
+"""Reach a model, wherever it runs, and retry what is worth retrying. This is the only place that retries."""
+
+import asyncio
+import random
+import time
+from pathlib import Path
+from typing import Any
+
+from despite_runner.keys import read_key
+from despite_runner.models.completion import load_litellm, request_reply
+from despite_runner.models.config import ModelConfig
+from despite_runner.models.embedded import EmbeddedServer, start_server
+from despite_runner.models.exchange import CallError, ModelUnavailableError, Reply, Request
+from despite_runner.models.faults import Fault, Kind, diagnose
+from despite_runner.models.weights import find_weights
+
+FIRST_WAIT_SECONDS = 0.5
+LONGEST_WAIT_SECONDS = 30
+LONGEST_RETRY_AFTER_SECONDS = 600
+# A server that has never answered is more likely absent than restarting.
+RETRIES_IF_NEVER_REACHED = 2
+
+
+class Endpoint:
+    """Creating one fetches the weights or checks the key, so a model that cannot be had stops a run early."""
+
+    def __init__(self, config: ModelConfig, data_dir: Path, concurrency: int) -> None:
+        self._config = config
+        self._weights = find_weights(config, data_dir) if config.is_embedded else None
+        self._key = _key_for(config)
+        self._server: EmbeddedServer | None = None
+        # A call that queues inside the embedded server would use up its timeout there.
+        self._in_flight = asyncio.Semaphore(min(concurrency, config.slots) if self._weights else concurrency)
+        self._paused_until = 0.0
+        self._was_reached = False
+        self._absence: CallError | None = None
+
+    async def call(self, request: Request) -> Reply:
+        async with self._in_flight:
+            route = self._route(request)
+            retries = 0
+            while not self._absence:
+                result = await self._attempt(request, route)
+                if isinstance(result, Reply):
+                    return result
+                self._give_up_if_due(result, retries)
+                await self._back_off(result, retries)
+                retries += 1
+            raise self._absence
+
+    async def _attempt(self, request: Request, route: dict[str, Any]) -> Reply | Fault:
+        while (pause := self._paused_until - time.monotonic()) > 0:
+            await asyncio.sleep(pause)
+        try:
+            reply = await request_reply(request, route)
+        except Exception as error:  # A malformed body raises whatever it happens to break in LiteLLM.
+            fault = diagnose(error)
+            self._was_reached |= fault.kind is not Kind.UNREACHABLE
+            return Reply("", finish_reason="content_filter") if fault.kind is Kind.FILTERED else fault
+        self._was_reached = True
+        return reply
+
+    def _give_up_if_due(self, fault: Fault, retries: int) -> None:
+        config = self._config
+        if fault.kind is Kind.SETUP:
+            raise ModelUnavailableError(f"{config.name}: {fault.message}{self._way_out(fault)}")
+        if fault.kind is Kind.PROMPT:
+            raise CallError(f"{config.name} did not take the prompt: {fault.message}")
+        if not self._was_reached and retries >= min(config.max_retries, RETRIES_IF_NEVER_REACHED):
+            self._absence = CallError(f"{config.name}: {fault.message}; is its server up, at model.api_base?")
+            raise self._absence
+        if retries >= config.max_retries:
+            raise CallError(f"{config.name} failed on try {retries + 1}: {fault.message}")
+
+    async def _back_off(self, fault: Fault, retries: int) -> None:
+        if fault.retry_after is not None:
+            pause = min(fault.retry_after, LONGEST_RETRY_AFTER_SECONDS)
+            self._paused_until = max(self._paused_until, time.monotonic() + pause)
+        else:
+            wait = min(FIRST_WAIT_SECONDS * 2 ** min(retries, 16), LONGEST_WAIT_SECONDS)
+            await asyncio.sleep(wait * random.uniform(0.5, 1))
+
+    def _way_out(self, fault: Fault) -> str:
+        if fault.status in (401, 403):
+            variable = self._config.api_key_env
+            return f"; check the key in {variable}" if variable else "; name the key's variable in model.api_key_env"
+        if fault.status in (404, 405):
+            return "; check model.name" + (", and that model.api_base ends in /v1" if self._config.api_base else "")
+        return ""
+
+    def _route(self, request: Request) -> dict[str, Any]:
+        config = self._config
+        load_litellm()
+        # LiteLLM's `openai/` would send OPENAI_API_KEY to whichever server is named.
+        model = config.name if config.backend == "litellm" else f"hosted_vllm/{config.name}"
+        route = {"model": model, "api_base": config.api_base, "api_key": self._key, "timeout": config.timeout}
+        if self._weights:
+            self._server = start_server(self._weights, config.context, config.slots, config.threads)
+            # Seeded by the request, so that the same machine draws the same reply even without the cache.
+            route |= {"api_base": self._server.api_base, "api_key": self._server.key}
+            route["seed"] = int(request.key[:7], 16)
+        return route
+
+
+def _key_for(config: ModelConfig) -> str | None:
+    if not config.api_key_env:
+        return None
+    if key := read_key(config.api_key_env):
+        return key
+    raise ModelUnavailableError(f"{config.name} needs a key, and {config.api_key_env} is not set")
