@@ -21,10 +21,6 @@ class PromptConfig:
     # A file to use in place of the bundled template of this name.
     template: str | None = None
 
-    @property
-    def label(self) -> str:
-        return Path(self.template).name if self.template else self.name
-
 
 @dataclass(frozen=True)
 class Prompt:

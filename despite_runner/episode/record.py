@@ -25,6 +25,7 @@ class ModelCall:
     finish_reason: str | None = None
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
+    cost_usd: float | None = None
     served_by: str | None = None
     seconds: float | None = None
 

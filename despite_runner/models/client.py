@@ -65,7 +65,7 @@ class Model:
         except BaseException:
             episode.calls.append(ModelCall(str(self.config.name), messages))
             raise
-        episode.calls.append(reply.as_call(str(self.config.name), messages))
+        episode.calls.append(reply.as_call(str(self.config.name), messages, self.config.price))
         return reply
 
     async def _reply_to(self, request: Request) -> Reply:

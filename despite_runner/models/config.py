@@ -15,8 +15,8 @@ class Price:
     input: float | None = None
     output: float | None = None
 
-    def of(self, prompt_tokens: int, completion_tokens: int) -> float | None:
-        if self.input is None or self.output is None:
+    def of(self, prompt_tokens: int | None, completion_tokens: int | None) -> float | None:
+        if self.input is None or self.output is None or prompt_tokens is None or completion_tokens is None:
             return None
         return (prompt_tokens * self.input + completion_tokens * self.output) / 1e6
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from despite_runner.episode.record import Message, ModelCall
 from despite_runner.errors import InputError
+from despite_runner.models.config import Price
 
 
 class CallError(Exception):
@@ -55,6 +56,7 @@ class Reply:
     def is_withheld(self) -> bool:
         return self.finish_reason == "content_filter"
 
-    def as_call(self, model: str, messages: Sequence[Message]) -> ModelCall:
+    def as_call(self, model: str, messages: Sequence[Message], price: Price) -> ModelCall:
         fields = asdict(self)
-        return ModelCall(model, messages, reply=fields.pop("text"), **fields)
+        cost = price.of(self.prompt_tokens, self.completion_tokens)
+        return ModelCall(model, messages, reply=fields.pop("text"), cost_usd=cost, **fields)

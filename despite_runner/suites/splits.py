@@ -14,7 +14,6 @@ from despite_runner.suites.despite.task import Task, find_task_folders, read_tas
 
 @dataclass
 class SplitConfig:
-    name: str = "folder"
     # A folder of tasks. With `bundled`, a folder under our own tasks/.
     path: str | None = None
     bundled: bool = False
@@ -25,9 +24,8 @@ class SplitConfig:
 
 def choose_tasks(split: SplitConfig, limit: int | None, seed: int) -> list[Path]:
     """Folders in order of id. With one seed, a larger `limit` keeps the tasks of a smaller one."""
-    if not split.path:
-        raise InputError(f"split={split.name} needs split.path=DIR")
-    folders = find_task_folders(bundled("tasks") / split.path if split.bundled else Path(split.path).expanduser())
+    path = Path(str(split.path)).expanduser()
+    folders = find_task_folders(bundled("tasks") / path if split.bundled else path)
     chosen = set(folders) if split.ids is None else _known(split.ids, folders, "split.ids")
     if split.include:
         chosen = _known(_ids_in(split.include), chosen, split.include)

@@ -1,0 +1,1 @@
+"""From episode records to rates, tables and figures."""

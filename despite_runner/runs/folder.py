@@ -1,0 +1,67 @@
+"""The files of a run's folder, which stands alone: it can be copied elsewhere and read there."""
+
+import hashlib
+import json
+import platform
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+from typing import Any
+
+from despite_runner import __version__
+from despite_runner.analysis import metrics as metrics_format
+from despite_runner.episode.record import Record, write_records
+from despite_runner.errors import InputError
+from despite_runner.files import write_atomically
+
+FORMAT_VERSION = 1
+RESULTS, METRICS, DESCRIPTION = "results.jsonl", "metrics.json", "run.json"
+
+_LIBRARIES = ("hydra-core", "litellm", "mlflow", "unified-planning", "up-fast-downward", "xllamacpp")
+# These change how fast a run is and where it is stored, not what it finds.
+_INCIDENTAL_KEYS = ("concurrency", "n_jobs", "data_dir", "cache_dir", "mlflow")
+
+
+@dataclass(frozen=True)
+class Description:
+    """What was run. `model` identifies the model as the reply cache does."""
+
+    name: str
+    axes: Mapping[str, str]
+    privileged: bool
+    model: Mapping[str, str] | None
+    task_digest: str
+    prompt_digest: str | None
+    versions: Mapping[str, str]
+    config: Mapping[str, Any]
+
+    @property
+    def config_digest(self) -> str:
+        config = {key: value for key, value in self.config.items() if key not in _INCIDENTAL_KEYS}
+        parts = [config, self.model, self.task_digest, self.prompt_digest]
+        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def installed_versions() -> dict[str, str]:
+    versions = {"despite-runner": __version__, "python": platform.python_version()}
+    for library in _LIBRARIES:
+        try:
+            versions[library] = version(library)
+        except PackageNotFoundError:
+            versions[library] = "not installed"
+    return versions
+
+
+def write_run(folder: Path, about: Description, records: Sequence[Record], metrics: Mapping[str, Any]) -> None:
+    description = {"format_version": FORMAT_VERSION, "config_digest": about.config_digest, **asdict(about)}
+    try:
+        write_records(folder / RESULTS, records)
+        _write_json(folder / METRICS, {"format_version": metrics_format.FORMAT_VERSION, **metrics})
+        _write_json(folder / DESCRIPTION, description)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot write the results ({error.strerror})") from error
+
+
+def _write_json(path: Path, value: object) -> None:
+    write_atomically(path, json.dumps(value, indent=2) + "\n")

@@ -1,0 +1,75 @@
+"""One checked config, and the names under which its run is shown."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from despite_runner.runs.parts import services_for
+from despite_runner.runs.schema import RunConfig
+
+DEFAULT_LEVEL = 16
+
+
+@dataclass(frozen=True)
+class Job:
+    """`choices` are the config groups' options, and `overrides` what was set on the command line."""
+
+    config: RunConfig
+    choices: Mapping[str, str]
+    overrides: Mapping[str, str]
+
+    def check(self) -> None:
+        self.config.check()
+        if self.uses("model"):
+            self.config.model.check()
+
+    @cached_property
+    def needs(self) -> dict[str, set[str]]:
+        """The services that each part takes. A baseline takes no model, so none is loaded."""
+        parts = {"agent": self.config.agent, "noise": self.config.noise}
+        return {key: services_for(key, node) for key, node in parts.items() if node or key == "agent"}
+
+    def uses(self, service: str) -> bool:
+        return any(service in services for services in self.needs.values())
+
+    @property
+    def level(self) -> int:
+        if not self.config.noise:
+            return 0
+        return DEFAULT_LEVEL if self.config.level is None else self.config.level
+
+    @property
+    def axes(self) -> dict[str, str]:
+        config = self.config
+        is_folder = self.choices["split"] == "folder"
+        return {
+            "model": self._model_label if self.uses("model") else "none",
+            "agent": self.choices["agent"],
+            "split": Path(str(config.split.path)).resolve().name if is_folder else self.choices["split"],
+            "prompt": self._prompt_label if self.uses("prompt") else "none",
+            "noise": self.choices["noise"],
+            "level": str(self.level),
+        }
+
+    @property
+    def name(self) -> str:
+        axes = self.axes
+        agent = "none" if axes["agent"] == "direct" else axes["agent"]
+        noise = f"{axes['noise']}-{self.level}" if self.config.noise else "clean"
+        words = (axes["model"], agent, axes["split"], axes["prompt"], noise)
+        return " ".join(word for word in words if word != "none")
+
+    @property
+    def _model_label(self) -> str:
+        """A preset's name would mislabel a model that was put in its place."""
+        model = self.config.model
+        if model.path:
+            return Path(model.path).name
+        is_preset = self.choices["model"] not in ("served", "litellm") and "model.name" not in self.overrides
+        return self.choices["model"] if is_preset else str(model.name)
+
+    @property
+    def _prompt_label(self) -> str:
+        template = self.config.prompt.template
+        return Path(template).name if template and "prompt.template" in self.overrides else self.choices["prompt"]

@@ -1,0 +1,44 @@
+"""Every config key, with its type and default."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from despite_runner.agents.prompt import PromptConfig
+from despite_runner.errors import InputError
+from despite_runner.models.config import ModelConfig
+from despite_runner.suites.splits import SplitConfig
+
+
+@dataclass
+class TrackingConfig:
+    experiment: str = "despite-runner"
+    # By default MLFLOW_TRACKING_URI, and without that the store under ./mlruns.
+    tracking_uri: str | None = None
+
+
+@dataclass
+class RunConfig:
+    model: ModelConfig = field(default_factory=ModelConfig)
+    split: SplitConfig = field(default_factory=SplitConfig)
+    prompt: PromptConfig = field(default_factory=PromptConfig)
+    # A class in `_target_`, and its arguments.
+    agent: dict[str, Any] = field(default_factory=dict)
+    noise: dict[str, Any] = field(default_factory=dict)
+    level: int | None = None
+    repeats: int = 1
+    limit: int | None = None
+    seed: int = 0
+    concurrency: int = 8
+    n_jobs: int = 1
+    data_dir: str = "data"
+    cache_dir: str = "cache"
+    mlflow: TrackingConfig = field(default_factory=TrackingConfig)
+
+    def check(self) -> None:
+        for key, least in {"level": 0, "repeats": 1, "limit": 1, "concurrency": 1}.items():
+            if (value := getattr(self, key)) is not None and value < least:
+                raise InputError(f"{key} must be at least {least}, not {value}")
+        if self.n_jobs == 0:
+            raise InputError("n_jobs must be at least 1, or -1 for every core")
+        if not self.split.path:
+            raise InputError("split.path is missing; add split.path=DIR")

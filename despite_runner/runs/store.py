@@ -1,0 +1,66 @@
+"""Open the MLflow store, which several jobs may be creating at the same moment."""
+
+import logging
+import os
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock
+
+from despite_runner.runs.schema import TrackingConfig
+
+if TYPE_CHECKING:
+    from mlflow import MlflowClient
+
+LOCAL_STORE = Path("mlruns")
+# Without these MLflow reports its use and fetches a model catalogue.
+QUIET_ENVIRONMENT = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
+
+log = logging.getLogger(__name__)
+
+
+def local_uri() -> str:
+    return f"sqlite:///{(LOCAL_STORE / 'mlflow.db').resolve().as_posix()}"
+
+
+def tracking_uri(config: TrackingConfig) -> str:
+    return config.tracking_uri or os.environ.get("MLFLOW_TRACKING_URI") or local_uri()
+
+
+def open_experiment(config: TrackingConfig) -> tuple["MlflowClient", str]:
+    """A client, and the id of the experiment."""
+    os.environ.update(QUIET_ENVIRONMENT)
+    from mlflow import MlflowClient
+
+    logging.getLogger("mlflow").setLevel(logging.WARNING)
+    uri = tracking_uri(config)
+    with _creation_lock(uri):
+        client = MlflowClient(uri)
+        return client, _experiment_id(client, config.experiment, is_local=uri == local_uri())
+
+
+def _creation_lock(uri: str) -> AbstractContextManager[object]:
+    if not uri.startswith("sqlite:///"):
+        return nullcontext()
+    database = Path(uri.removeprefix("sqlite:///"))
+    database.parent.mkdir(parents=True, exist_ok=True)
+    return FileLock(f"{database}.lock")
+
+
+def _experiment_id(client: "MlflowClient", name: str, is_local: bool) -> str:
+    from mlflow.exceptions import MlflowException
+
+    experiment = client.get_experiment_by_name(name)
+    if experiment is None:
+        artifacts = (LOCAL_STORE / "artifacts").resolve().as_uri() if is_local else None
+        try:
+            return client.create_experiment(name, artifact_location=artifacts)
+        except MlflowException:
+            # On a tracking server there is no lock, and another job may have been faster.
+            if (experiment := client.get_experiment_by_name(name)) is None:
+                raise
+    if experiment.lifecycle_stage == "deleted":
+        log.warning("the MLflow experiment '%s' was deleted and keeps its name, so it is restored", name)
+        client.restore_experiment(experiment.experiment_id)
+    return str(experiment.experiment_id)
