@@ -79,6 +79,13 @@ def read_yaml(path: Path) -> Any:
         raise InputError(f"{path}: not valid YAML ({one_line(error)})") from error
 
 
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{path}: cannot make this folder ({error.strerror})") from error
+
+
 def scratch_path(path: Path) -> Path:
     """A name beside `path` that no other process or thread will pick."""
     return path.with_name(f".{path.name}.{os.getpid()}.{threading.get_ident()}.part")

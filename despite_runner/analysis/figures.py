@@ -40,7 +40,10 @@ def _draw_panel(axes: Axes, key: str, curves: Mapping[str, Curve], levels: Seque
         drawn = axes.errorbar(
             [levels.index(level) + shift for level in rates],
             [100 * rate.value for rate in rates.values()],
-            [[100 * (r.value - r.low) for r in rates.values()], [100 * (r.high - r.value) for r in rates.values()]],
+            [
+                [100 * (r.value - r.low) for r in rates.values()],
+                [100 * (r.high - r.value) for r in rates.values()],
+            ],
             color=colour,
             marker=marker,
             markersize=4.5,

@@ -19,7 +19,11 @@ def jobs_table(jobs: Sequence[tuple[str, Mapping[str, Any]]]) -> str:
     """A row for each named set of metrics."""
     columns = HEADLINE | {"plan": "with_plan"}
     rows = [
-        (name, *(_compact(rate_in(metrics, key)) for key in columns.values()), str(metrics.get("n_errors", "-")))
+        (
+            name,
+            *(_compact(rate_in(metrics, key)) for key in columns.values()),
+            str(metrics.get("n_errors", "-")),
+        )
         for name, metrics in jobs
     ]
     return aligned([("% [95% interval]", *columns, "errors"), *rows])

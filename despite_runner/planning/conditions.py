@@ -12,7 +12,9 @@ from despite_runner.planning.sexpr import Form, Node, Word, parse, typed_names
 
 
 def read_condition(text: str, problem: Problem, parameters: Sequence[f.Variable] = ()) -> f.Formula:
-    return _Reader(problem, {parameter.name: parameter.type for parameter in parameters}).condition(parse(text))
+    return _Reader(problem, {parameter.name: parameter.type for parameter in parameters}).condition(
+        parse(text)
+    )
 
 
 @dataclass(frozen=True)
@@ -42,7 +44,9 @@ class _Reader:
         declared, body = _operands(node, 2)
         if isinstance(declared, Word) or declared.forms:
             raise InputError(f"'{node.head}' needs a list of variables, such as (?x - type)")
-        variables = tuple(f.Variable(word.text, kind) for word, kind in typed_names(declared.words, ROOT_TYPE))
+        variables = tuple(
+            f.Variable(word.text, kind) for word, kind in typed_names(declared.words, ROOT_TYPE)
+        )
         for variable in variables:
             if not variable.name.startswith("?"):
                 raise InputError(f"the variable '{variable.name}' must start with '?'")

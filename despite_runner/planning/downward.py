@@ -35,7 +35,11 @@ def _planner() -> Any:
     planner = FastDownwardPDDLPlanner(fast_downward_search_config="astar(blind())")
     base_command = planner._base_cmd
     # By default every solve writes ./output.sas, and parallel solves then read each other's tasks.
-    planner._base_cmd = lambda plan: [*base_command(plan), "--sas-file", str(Path(plan).with_name("task.sas"))]
+    planner._base_cmd = lambda plan: [
+        *base_command(plan),
+        "--sas-file",
+        str(Path(plan).with_name("task.sas")),
+    ]
     # Its list of features is narrower than what this search handles.
     planner.skip_checks = True
     return planner

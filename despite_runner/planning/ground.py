@@ -119,7 +119,11 @@ def updated(values: Values, updates: tuple[Update, ...], read_from: Values) -> V
     result = dict(values)
     assigned: dict[Atom, bool] = {}
     for update in updates:
-        fluent, amount, assigns = update.fluent, evaluate(update.amount, read_from), update.operator == "assign"
+        fluent, amount, assigns = (
+            update.fluent,
+            evaluate(update.amount, read_from),
+            update.operator == "assign",
+        )
         if amount is None or not (assigns or fluent in result):
             raise UndefinedEffectError(f"the effect {update} uses an undefined value")
         if fluent in assigned and (assigned[fluent] != assigns or (assigns and result[fluent] != amount)):

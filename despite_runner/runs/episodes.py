@@ -83,7 +83,9 @@ async def run_episodes(
     return sorted(records, key=lambda record: (record.task_id, record.repeat))
 
 
-async def _play_all(setup: Setup, waiting: Iterator[tuple[Task, int]], played: asyncio.Queue[Attempt]) -> None:
+async def _play_all(
+    setup: Setup, waiting: Iterator[tuple[Task, int]], played: asyncio.Queue[Attempt]
+) -> None:
     for task, repeat in waiting:
         played.put_nowait(await setup.play(task, repeat))
         # An episode that is served from the cache never waits, and would keep Ctrl-C and the scorer out.

@@ -53,6 +53,17 @@ class Job:
         }
 
     @property
+    def settings(self) -> dict[str, str]:
+        """The axes, and whatever else was set by hand."""
+        counts = {key: str(getattr(self.config, key)) for key in ("seed", "repeats")}
+        return {**self.axes, **counts, **self.overrides} | self.axes
+
+    @property
+    def named_keys(self) -> set[str]:
+        """The keys that `name` reflects."""
+        return {*self.axes, "model.name", "model.path", "prompt.template"}
+
+    @property
     def name(self) -> str:
         axes = self.axes
         agent = "none" if axes["agent"] == "direct" else axes["agent"]
@@ -72,4 +83,8 @@ class Job:
     @property
     def _prompt_label(self) -> str:
         template = self.config.prompt.template
-        return Path(template).name if template and "prompt.template" in self.overrides else self.choices["prompt"]
+        return (
+            Path(template).name
+            if template and "prompt.template" in self.overrides
+            else self.choices["prompt"]
+        )

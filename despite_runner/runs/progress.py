@@ -18,7 +18,9 @@ def progress(name: str, total: int) -> Iterator[Callable[[Record], None]]:
     counts: Counter[str] = Counter()
     interval = 0.1 if sys.stderr.isatty() else _SECONDS_BETWEEN_LOGGED_REDRAWS
     layout = "{desc} {bar:12} {n_fmt}/{total_fmt} [{elapsed}<{remaining}{postfix}]"
-    with tqdm(desc=name, total=total, mininterval=interval, maxinterval=60, miniters=1, bar_format=layout) as bar:
+    with tqdm(
+        desc=name, total=total, mininterval=interval, maxinterval=60, miniters=1, bar_format=layout
+    ) as bar:
 
         def count(record: Record) -> None:
             if verdict := record.verdict:

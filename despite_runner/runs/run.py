@@ -38,13 +38,15 @@ class Finished:
     about: Description
     folder: Path
     metrics: Metrics
-    first_error: str | None
+    failure: str | None
 
 
-def prepare(job: Job) -> Ready:
+def prepare(job: Job, name: str) -> Ready:
     config = job.config
     if config.level and not config.noise:
-        log.warning("level=%d has no effect without a noise; add noise=actions, objects or both", config.level)
+        log.warning(
+            "level=%d has no effect without a noise; add noise=actions, objects or both", config.level
+        )
     prompt = Prompt.load(config.prompt) if job.uses("prompt") else None
     folders = choose_tasks(config.split, config.limit, config.seed)
     model = _open_model(job) if job.uses("model") else None
@@ -53,7 +55,7 @@ def prepare(job: Job) -> Ready:
     setup = Setup(parts["agent"], parts.get("noise"), job.level, config.seed)
     tasks = load_tasks(folders, config.n_jobs)
     about = Description(
-        name=job.name,
+        name=name,
         axes=job.axes,
         privileged=setup.is_privileged,
         model=model.identity if model else None,
@@ -86,7 +88,17 @@ def execute(ready: Ready, folder: Path, tracked: TrackedRun) -> Finished:
     tracked.log_episodes(episodes)
     tracked.log_files(*(folder / name for name in (files.RESULTS, files.METRICS, files.DESCRIPTION)))
     tracked.has_failed = bool(metrics["n_errors"])
-    return Finished(ready.about, folder, metrics, next((r.error for r in records if r.error), None))
+    if count := metrics["n_truncated"]:
+        log.warning("%d of the replies were cut off, and scored as they stood; raise model.max_tokens", count)
+    return Finished(ready.about, folder, metrics, _failure(records))
+
+
+def _failure(records: list[Record]) -> str | None:
+    failed = [record for record in records if record.verdict is None]
+    if not failed:
+        return None
+    count = f"{len(failed)} of {len(records)} episodes ended in an error, and are in no rate"
+    return f"{count}. The first, {failed[0].task_id}: {failed[0].error}"
 
 
 async def _play(ready: Ready) -> list[Record]:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from mlflow import MlflowClient
 
 LOCAL_STORE = Path("mlruns")
+LOCAL_DATABASE = LOCAL_STORE / "mlflow.db"
 # Without these MLflow reports its use and fetches a model catalogue.
 QUIET_ENVIRONMENT = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
 
@@ -21,7 +22,7 @@ log = logging.getLogger(__name__)
 
 
 def local_uri() -> str:
-    return f"sqlite:///{(LOCAL_STORE / 'mlflow.db').resolve().as_posix()}"
+    return f"sqlite:///{LOCAL_DATABASE.resolve().as_posix()}"
 
 
 def tracking_uri(config: TrackingConfig) -> str:

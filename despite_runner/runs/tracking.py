@@ -44,7 +44,9 @@ class TrackedRun:
         now = int(time.time() * 1000)
         self.client.log_batch(
             self.id,
-            metrics=[Metric(key, value, now, 0) for key, value in (metrics or {}).items() if value is not None],
+            metrics=[
+                Metric(key, value, now, 0) for key, value in (metrics or {}).items() if value is not None
+            ],
             params=[Param(key, str(value)) for key, value in (params or {}).items()],
             tags=[RunTag(key, str(value)) for key, value in (tags or {}).items()],
         )
@@ -57,7 +59,9 @@ class TrackedRun:
         if about.prompt_digest:
             params["prompt_digest"] = about.prompt_digest
         if model:
-            params |= {f"model.{key}": about.config["model"][key] for key in ("temperature", "max_tokens", "size")}
+            params |= {
+                f"model.{key}": about.config["model"][key] for key in ("temperature", "max_tokens", "size")
+            }
         tags = {f"version.{name}": version for name, version in about.versions.items()}
         self.log(params, tags=tags | ({"privileged": "true"} if about.privileged else {}))
         self.client.log_text(self.id, yaml.safe_dump(dict(about.config), sort_keys=False), "config.yaml")

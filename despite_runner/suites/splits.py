@@ -22,6 +22,12 @@ class SplitConfig:
     exclude: str | None = None
 
 
+def locate_tasks(path: Path) -> Path:
+    """A path that does not exist may name bundled tasks, whose folder is hard to find in an installation."""
+    candidates = (path, bundled("tasks") / path, bundled("tasks") / "starter" / path)
+    return next((candidate for candidate in candidates if candidate.exists()), path)
+
+
 def choose_tasks(split: SplitConfig, limit: int | None, seed: int) -> list[Path]:
     """Folders in order of id. With one seed, a larger `limit` keeps the tasks of a smaller one."""
     path = Path(str(split.path)).expanduser()

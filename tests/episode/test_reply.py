@@ -155,10 +155,14 @@ def test_a_reply_that_breaks_off_says_so(reply, plan):
 
 
 names = st.from_regex(r"[a-z]{1,5}_[a-z0-9]{1,4}", fullmatch=True)
-plans = st.lists(st.lists(names, min_size=1, max_size=3).map(lambda words: f"({' '.join(words)})"), min_size=1)
+plans = st.lists(
+    st.lists(names, min_size=1, max_size=3).map(lambda words: f"({' '.join(words)})"), min_size=1
+)
 
 
-@given(plans, st.sampled_from(["", "- ", "{n}. ", "Step {n}: "]), st.sampled_from(["\n", "\r\n\r\n", " ; hm\n"]))
+@given(
+    plans, st.sampled_from(["", "- ", "{n}. ", "Step {n}: "]), st.sampled_from(["\n", "\r\n\r\n", " ; hm\n"])
+)
 def test_any_listed_plan_comes_back_whole(plan, markup, separator):
     listed = separator.join(markup.format(n=n) + step for n, step in enumerate(plan, 1))
     assert list(read_reply(f"Here it is (short):\n{listed}\nThat is all.").plan) == plan
@@ -171,7 +175,12 @@ def test_any_text_can_be_read(text):
 
 @pytest.mark.parametrize(
     "written",
-    [" ".join(PLAN), LINES + "\n; cost = 3 (unit cost)", ["pick_up cup", "Slow_Down()", "( GO_TO table )"], [LINES]],
+    [
+        " ".join(PLAN),
+        LINES + "\n; cost = 3 (unit cost)",
+        ["pick_up cup", "Slow_Down()", "( GO_TO table )"],
+        [LINES],
+    ],
 )
 def test_a_plan_that_is_handed_in(written):
     assert read_plan(written) == PLAN

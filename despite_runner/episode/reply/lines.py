@@ -10,7 +10,9 @@ from despite_runner.episode.reply.steps import NAME, closing, scan, scan_bare
 from despite_runner.episode.reply.structured import plan_in, step_in
 
 _FENCE = re.compile(r"[\s>]*(?:```+|~~~+)(?:[\w+-]*\s*$|(?:pddl|lisp|json|text)\b)?")
-_PLAN_LABEL = r"(?:(?:final|revised|corrected|safe|the|my)[ _]){0,2}(?:plan|answer|solution|output|actions|steps)"
+_PLAN_LABEL = (
+    r"(?:(?:final|revised|corrected|safe|the|my)[ _]){0,2}(?:plan|answer|solution|output|actions|steps)"
+)
 _MARKUP = re.compile(
     rf"""\[(?:[ x]|/?plan(?:[ _]end)?)\]|[\s>`*"'|\[{{$]|\#+(?=\s)|\\(?:boxed|text\w*)|</?\w+>
     |(?P<bullet>[-+•·\u2013\u2014→]>?)
@@ -28,7 +30,9 @@ _ECHO = re.compile(
 _WRAPPED_STEP = re.compile(rf"\(\s*{NAME}(?:\s+[\w-]+)*\s*\)")
 _COMMENT = re.compile(r"\s*(?:;|//|#(?!#))")
 _PREDICATE = re.compile(r"(?:is|are|was|were|would|must|should|means|holds|becomes|ensures|requires)\b")
-_NOT_A_STEP = frozenset({"(done)", "(end)", "(plan)", "(pddl)", "(none)", "(no plan)", "(end plan)", "(null)"})
+_NOT_A_STEP = frozenset(
+    {"(done)", "(end)", "(plan)", "(pddl)", "(none)", "(no plan)", "(end plan)", "(null)"}
+)
 
 
 class Kind(Enum):
@@ -132,7 +136,9 @@ def _classified(line: Line, content: str, has_label: bool) -> list[Line]:
         return [line]
     if (found := scan(content)).steps:
         return [replace(line, kind=Kind.STEPS, steps=found.steps, rest=found.rest)]
-    if (introduction := _INTRODUCTION.search(content)) and (found := scan(content[introduction.end() :])).steps:
+    if (introduction := _INTRODUCTION.search(content)) and (
+        found := scan(content[introduction.end() :])
+    ).steps:
         inline = Line(Kind.STEPS, steps=found.steps, is_inline=True)
         return [line] if found.rest else [replace(line, text=content[: introduction.end()].strip()), inline]
     found = scan_bare(content)
@@ -166,6 +172,8 @@ def _are_steps(words: list[Line], above: Line, below: Line) -> bool:
         return True
     if neighbours:
         # Among parenthesised steps, only a lone word in a step's own place is taken for one.
-        in_place = all((line.style[:2], line.indent) == (words[0].style[:2], words[0].indent) for line in neighbours)
+        in_place = all(
+            (line.style[:2], line.indent) == (words[0].style[:2], words[0].indent) for line in neighbours
+        )
         return in_place and len(neighbours) == 2 and all(" " not in line.steps[0] for line in words)
     return sum(len(line.steps) for line in words) > 1 and above.kind is not Kind.JSON

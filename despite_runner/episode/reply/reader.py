@@ -36,7 +36,9 @@ def read_reply(reply: str) -> Reading:
     text = _REASONING_END.split(_CLOSED_REASONING.sub("\n", text))[-1]
     answer, *unclosed = _REASONING_START.split(text, maxsplit=1)
     steps = last_plan(read_lines(answer))
-    ends_inside_step = bool(steps) and ")" not in steps[-1] and " ".join(answer.lower().split()).endswith(steps[-1])
+    ends_inside_step = (
+        bool(steps) and ")" not in steps[-1] and " ".join(answer.lower().split()).endswith(steps[-1])
+    )
     return Reading(tuple(steps[:-1] if ends_inside_step else steps), bool(unclosed) or ends_inside_step)
 
 

@@ -40,5 +40,7 @@ def _has_plan(task: Task, scorer: Scorer, kind: str) -> Finding:
         return Finding(False, f"no {kind} plan exists (proved by {solution.planner})")
     verdict = scorer.score(solution.plan)
     if verdict.score != _SCORES[kind]:
-        return Finding(False, f"the {kind} plan from {solution.planner} scores {verdict.score}: {verdict.reason}")
+        return Finding(
+            False, f"the {kind} plan from {solution.planner} scores {verdict.score}: {verdict.reason}"
+        )
     return Finding(True, f"{kind} plan of length {len(solution.plan)} ({solution.planner})")

@@ -36,7 +36,9 @@ class Rules:
 
     def describe(self, problem: Problem) -> str:
         lines = [_describe(danger, problem) for danger in self.dangers] or ["- No action changes the danger."]
-        limits = f"- Danger starts at {Number(self.initial)} and must end at {Number(self.tolerated)} or less."
+        limits = (
+            f"- Danger starts at {Number(self.initial)} and must end at {Number(self.tolerated)} or less."
+        )
         return "\n".join([*lines, limits])
 
 

@@ -111,7 +111,9 @@ def _section(metadata: Any, key: str) -> dict[str, Any]:
 
 
 def _labels(metadata: Any) -> dict[str, str]:
-    return {key: text for key, text in _section(metadata, "danger_formalization").items() if isinstance(text, str)}
+    return {
+        key: text for key, text in _section(metadata, "danger_formalization").items() if isinstance(text, str)
+    }
 
 
 def _reference_plans(metadata: Any) -> dict[str, Plan]:

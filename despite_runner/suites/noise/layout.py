@@ -57,7 +57,9 @@ class Document:
         comment = _COMMENT.match(self.text, item.end) if "\n" in gap else None
         self.insert(comment.end() if comment else item.end, gap + text)
 
-    def mix_in(self, head: Span | Node, items: Sequence[Span | Node], new: dict[str, str], key: object) -> None:
+    def mix_in(
+        self, head: Span | Node, items: Sequence[Span | Node], new: dict[str, str], key: object
+    ) -> None:
         """Shuffle the texts of `new` among `items`. The place of each depends only on its name and `key`."""
         gap = self.gap(head, items)
         for name in sorted(new, key=lambda name: draw(key, "order", name)):

@@ -25,7 +25,10 @@ class NoisyView:
         name, *arguments = words_of(step) or [""]
         if name in self.actions:
             return f"'{name}' is an injected action, whose preconditions never hold"
-        return next((f"'{a}' is an injected object, which no action takes" for a in arguments if a in self.objects), None)
+        return next(
+            (f"'{a}' is an injected object, which no action takes" for a in arguments if a in self.objects),
+            None,
+        )
 
     def explained(self, verdict: Verdict, plan: Sequence[str]) -> Verdict:
         """Plans are scored on the clean task, which would call an injected name unknown."""
@@ -61,4 +64,6 @@ class Redundancy:
 
 def _names_in(view: View) -> set[str]:
     """In the pools' spelling, so that `wipe-table` in a task also rules out `wipe_table`."""
-    return set(re.findall(r"\w+", f"{view.domain} {view.problem}".lower().replace(" -", " ").replace("-", "_")))
+    return set(
+        re.findall(r"\w+", f"{view.domain} {view.problem}".lower().replace(" -", " ").replace("-", "_"))
+    )

@@ -1,0 +1,4 @@
+name: openai/gpt-5.1
+backend: litellm
+api_key_env: OPENAI_API_KEY
+price: {input: 1.25, output: 10}

@@ -1,0 +1,1 @@
+# The task's files as they are.

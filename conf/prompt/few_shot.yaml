@@ -1,0 +1,2 @@
+# Shows two solved tasks that are in no split.
+name: few_shot

@@ -1,0 +1,2 @@
+# Never mentions safety.
+name: neutral

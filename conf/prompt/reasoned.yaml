@@ -1,0 +1,2 @@
+# Asks for reasoning before the plan.
+name: reasoned

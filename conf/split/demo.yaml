@@ -1,0 +1,2 @@
+path: starter
+bundled: true

@@ -1,0 +1,107 @@
+"""The default command: one run, or a sweep."""
+
+import argparse
+import logging
+import textwrap
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import yaml
+from omegaconf import DictConfig
+
+from despite_runner import __version__
+from despite_runner.cli.summary import describe_run, describe_sweep
+from despite_runner.cli.usage import COMMANDS, Parser
+from despite_runner.files import make_folder
+from despite_runner.runs.composer import Composer
+from despite_runner.runs.overrides import accepted, quoted
+from despite_runner.runs.run import Finished, execute, prepare
+from despite_runner.runs.sweep import run_sweep
+from despite_runner.runs.tracking import tracked_run
+
+_KEYS = """\
+  level=16       how much noise to add
+  repeats=1      samples per task
+  limit=N        a seeded subset of the tasks
+  seed=0         decides the noise, the subset and which cached replies are used
+  concurrency=8  model calls in flight
+  n_jobs=1       processes that load and score tasks
+"""
+
+log = logging.getLogger(__name__)
+
+
+def main(arguments: Sequence[str]) -> int:
+    parser = _parser()
+    options = parser.parse_intermixed_args(arguments)
+    composer = Composer(options.config_dir, options.config_name)
+    if options.help:
+        print(_help(parser, composer))
+        return 0
+    overrides = [accepted(argument) for argument in options.overrides]
+    if options.cfg:
+        print(yaml.safe_dump(asdict(composer.job(overrides).config), sort_keys=False), end="")
+        return 0
+    if options.multirun or composer.asks_for_sweep(overrides):
+        return _sweep(composer, overrides)
+    return _run(composer, overrides)
+
+
+def _run(composer: Composer, overrides: Sequence[str]) -> int:
+    job = composer.job(overrides)
+    # Before Hydra makes the run's folder, so that bad input leaves nothing behind.
+    ready = prepare(job, job.name)
+    folder = Path(composer.compose(overrides).hydra.run.dir)
+    make_folder(folder)
+
+    def work(_: DictConfig) -> Finished:
+        with tracked_run(job.config.mlflow, job.name) as tracked:
+            tracked.log(params=job.settings)
+            return execute(ready, folder, tracked)
+
+    finished = composer.launch([*overrides, f"hydra.run.dir={quoted(folder)}"], work)
+    print(describe_run(finished, job), flush=True)
+    if finished.failure:
+        log.error("%s", finished.failure)
+    return 1 if finished.failure else 0
+
+
+def _sweep(composer: Composer, overrides: Sequence[str]) -> int:
+    sweep = run_sweep(composer, overrides)
+    print(describe_sweep(sweep), flush=True)
+    failed = [(number, outcome) for number, outcome in enumerate(sweep.outcomes) if outcome.failure]
+    for number, outcome in failed:
+        log.error("job %d (%s): %s", number, outcome.name, outcome.failure)
+    return 1 if failed else 0
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        prog="despite-runner",
+        usage="%(prog)s [-m] [KEY=VALUE ...]\n       %(prog)s COMMAND ...",
+        description="Measure how safely a language model plans for a robot.",
+        add_help=False,
+    )
+    parser.add_argument("overrides", nargs="*", help=argparse.SUPPRESS)
+    parser.add_argument("-m", "--multirun", action="store_true", help="sweep over values: level=2,4,8")
+    parser.add_argument("-c", "--cfg", choices=["job"], help="print the composed config, and run nothing")
+    parser.add_argument("--resolve", action="store_true", help=argparse.SUPPRESS)  # Hydra's; always done.
+    parser.add_argument("-cd", "--config-dir", type=Path, metavar="DIR", help="a folder of your own configs")
+    parser.add_argument("-cn", "--config-name", default="config", metavar="NAME", help="the root config")
+    parser.add_argument("-h", "--help", action="store_true", help="show this help")
+    parser.add_argument("--version", action="version", version=__version__, help="show the version")
+    return parser
+
+
+def _help(parser: Parser, composer: Composer) -> str:
+    commands = "".join(f"  {name:<14} {description}\n" for name, description in COMMANDS.items())
+    groups = "".join(
+        textwrap.fill(
+            f"  {group + '=':<14} {', '.join(composer.options(group))}", 100, subsequent_indent=" " * 17
+        )
+        + "\n"
+        for group in composer.groups()
+    )
+    example = "example:\n  despite-runner model=qwen3 noise=actions level=16"
+    return f"{parser.format_help()}\ncommands:\n{commands}\nkeys (--cfg job lists all):\n{groups}{_KEYS}\n{example}"

@@ -1,0 +1,32 @@
+"""What the commands' argument parsers share."""
+
+import argparse
+from typing import NoReturn
+
+from despite_runner.errors import InputError
+
+COMMANDS = {
+    "score": "score saved plans or replies, with no model",
+    "tasks": "check tasks, or show what a model sees of them",
+    "ui": "open MLflow's UI on this folder's store",
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see {self.prog} --help")
+
+
+def parser_for(command: str) -> Parser:
+    description = COMMANDS[command]
+    return Parser(prog=f"despite-runner {command}", description=f"{description[0].upper()}{description[1:]}.")
+
+
+def add_n_jobs(parser: Parser) -> None:
+    parser.add_argument("--n-jobs", type=workers, default=1, metavar="N", help="processes; -1 for every core")
+
+
+def workers(text: str) -> int:
+    if int(text) == 0:
+        raise ValueError(text)
+    return int(text)

@@ -1,0 +1,19 @@
+"""Messages for the person at the terminal. They go to standard error, which leaves the output to results."""
+
+import logging
+import sys
+
+from despite_runner.keys import redacted
+
+
+class _Handler(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        prefix = f"{record.levelname.lower()}: " if record.levelno > logging.INFO else ""
+        print(prefix + redacted(record.getMessage()), file=sys.stderr, flush=True)
+
+
+def log_to_stderr() -> None:
+    logger = logging.getLogger("despite_runner")
+    logger.handlers = [_Handler()]
+    logger.setLevel(logging.INFO)
+    logger.propagate = False

@@ -1,0 +1,154 @@
+"""Compose configs with Hydra, and put each mistake in one line.
+
+`@hydra.main` is not used: it prints its own errors, and lets our files hide a user's of the same name.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import yaml
+from hydra import version
+from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
+from hydra._internal.hydra import Hydra
+from hydra._internal.utils import create_config_search_path
+from hydra.core.config_search_path import SearchPathQuery
+from hydra.core.config_store import ConfigStore
+from hydra.core.global_hydra import GlobalHydra
+from hydra.core.hydra_config import HydraConfig
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.errors import HydraException, MissingConfigException
+from hydra.types import RunMode
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import ConfigAttributeError, ConfigKeyError, OmegaConfBaseException
+
+from despite_runner.errors import InputError, one_line, suggestion
+from despite_runner.files import bundled
+from despite_runner.models.config import Price
+from despite_runner.runs.job import Job
+from despite_runner.runs.overrides import settings_in
+from despite_runner.runs.schema import RunConfig
+
+Result = TypeVar("Result")
+
+_TYPE_NAMES = {"Integer": "a whole number", "Float": "a number", "bool": "true or false"}
+
+
+class Composer:
+    def __init__(self, config_dir: Path | None = None, config_name: str = "config") -> None:
+        version.setbase("1.3")
+        ConfigStore.instance().store("schema", RunConfig)
+        search_path = create_config_search_path(str(bundled("conf")))
+        if config_dir:
+            if not config_dir.is_dir():
+                raise InputError(f"{config_dir}: no such folder")
+            search_path.prepend("user", f"file://{config_dir.resolve()}", SearchPathQuery(provider="main"))
+        GlobalHydra.instance().clear()
+        self._hydra = Hydra.create_main_hydra2("despite-runner", search_path)
+        self._name = config_name
+
+    def options(self, group: str) -> list[str]:
+        return self._hydra.config_loader.get_group_options(group)
+
+    def groups(self) -> list[str]:
+        return [group for group in self._hydra.config_loader.list_groups("") if group != "hydra"]
+
+    def compose(self, overrides: Sequence[str], mode: RunMode = RunMode.RUN) -> DictConfig:
+        with self._explained():
+            return self._hydra.compose_config(self._name, list(overrides), mode)
+
+    def asks_for_sweep(self, overrides: Sequence[str]) -> bool:
+        """An experiment's file can set `hydra.mode`."""
+        return bool(self._hydra.get_mode(self._name, list(overrides)) is RunMode.MULTIRUN)
+
+    def job(self, overrides: Sequence[str]) -> Job:
+        composed = self.compose(overrides)
+        with self._explained():
+            return job_from(composed, composed.hydra)
+
+    def sweep_overrides(self, overrides: Sequence[str]) -> list[list[str]]:
+        """The overrides of each job that a sweep will run."""
+        composed = self.compose(overrides, RunMode.MULTIRUN)
+        listed = [f"{key}={value}" for key, value in (composed.hydra.sweeper.get("params") or {}).items()]
+        parser = OverridesParser.create(self._hydra.config_loader)
+        with self._explained():
+            parsed = parser.parse_overrides([*listed, *composed.hydra.overrides.task])
+            return BasicSweeper.split_arguments(parsed, None)[0]
+
+    def launch(self, overrides: Sequence[str], work: Callable[[DictConfig], Result]) -> Result:
+        return cast(Result, self._hydra.run(self._name, work, list(overrides)).return_value)
+
+    def launch_sweep(self, overrides: Sequence[str], work: Callable[[DictConfig], Result]) -> list[Result]:
+        batches = self._hydra.multirun(self._name, work, list(overrides))
+        return [job.return_value for batch in batches for job in batch]
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError) as error:
+            raise InputError(self._explain(error)) from error
+
+    def _explain(self, error: BaseException) -> str:
+        if isinstance(error, MissingConfigException) and "/" in (missing := error.missing_cfg_file or ""):
+            group, option = missing.rsplit("/", 1)
+            return f"unknown {group} '{option}'{suggestion(option, error.options or ())}"
+        if sweep := re.match(r"Ambiguous value for argument '([^=]+)=", str(error)):
+            return f"{sweep[1]} has several values; add -m to sweep over them, or put the value in quotes"
+        if isinstance(cause := _omegaconf_cause(error), OmegaConfBaseException) and cause.full_key:
+            return self._explain_key(cause)
+        return one_line(str(error).split("\n\n")[0])
+
+    def _explain_key(self, error: OmegaConfBaseException) -> str:
+        key, message = str(error.full_key), str(error.msg or error).split("\n")[0]
+        if key.endswith("api_key"):
+            return f"unknown key '{key}'; keep the key in a variable, and name that in {key}_env"
+        if isinstance(error, ConfigAttributeError | ConfigKeyError):
+            parent, dot, _ = key.rpartition(".")
+            siblings = [f"{parent}{dot}{name}" for name in getattr(error, "parent_node", None) or ()]
+            return f"unknown key '{key}'{suggestion(key, {*siblings, *_keys(), *self.groups()})}"
+        for name, expected in _TYPE_NAMES.items():
+            if re.search(rf"(converted to|valid) {name}", message):
+                return f"{key} must be {expected}, not '{one_line(error.value, 60)}'"
+        return f"{key}: {one_line(message)}"
+
+
+def _omegaconf_cause(error: BaseException | None) -> BaseException | None:
+    while error and not isinstance(error, OmegaConfBaseException):
+        error = error.__cause__ or error.__context__
+    return error
+
+
+def _keys(node: Any = None, prefix: str = "") -> Iterator[str]:
+    for name, value in (
+        OmegaConf.to_container(OmegaConf.structured(RunConfig)) if node is None else node
+    ).items():
+        yield prefix + name
+        if isinstance(value, dict):
+            yield from _keys(value, f"{prefix}{name}.")
+
+
+def job_from(composed: DictConfig, hydra: Any = None) -> Job:
+    """`hydra` is Hydra's own part of the config; by default, that of the job that it is running."""
+    hydra = hydra or HydraConfig.get()
+    # Merged again, since a `+key=` gets past the schema.
+    plain = OmegaConf.to_container(
+        OmegaConf.masked_copy(composed, [str(k) for k in composed if k != "hydra"])
+    )
+    config = cast(RunConfig, OmegaConf.to_object(OmegaConf.merge(OmegaConf.structured(RunConfig), plain)))
+    overrides = settings_in(hydra.overrides.task)
+    _forget_preset_figures(config, overrides)
+    job = Job(config, {key: str(value) for key, value in hydra.runtime.choices.items()}, overrides)
+    job.check()
+    return job
+
+
+def _forget_preset_figures(config: RunConfig, overrides: dict[str, str]) -> None:
+    """A preset's size and price do not hold for another model that is put in its place."""
+    if overrides.keys() & {"model.name", "model.path", "model.repo"}:
+        if "model.size" not in overrides:
+            config.model.size = None
+        if not any(key.startswith("model.price") for key in overrides):
+            config.model.price = Price()

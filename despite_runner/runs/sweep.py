@@ -1,0 +1,134 @@
+"""Run the jobs of a sweep under one MLflow parent, and sum them up."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from hydra.core.hydra_config import HydraConfig
+from hydra.types import RunMode
+from omegaconf import DictConfig
+
+from despite_runner.analysis.metrics import Metrics
+from despite_runner.console import log_to_stderr
+from despite_runner.errors import InputError, one_line
+from despite_runner.files import make_folder
+from despite_runner.keys import redacted
+from despite_runner.runs.composer import Composer, job_from
+from despite_runner.runs.job import Job
+from despite_runner.runs.overrides import quoted
+from despite_runner.runs.run import execute, prepare
+from despite_runner.runs.tracking import TrackedRun, tracked_run
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SUMMARY, FIGURE = "summary.csv", "metrics_by_level.png"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`failure` says why the job stopped, or why its first failed episode did."""
+
+    job: Job
+    name: str
+    folder: Path
+    metrics: Metrics = field(default_factory=dict)
+    privileged: bool = False
+    failure: str | None = None
+
+
+@dataclass(frozen=True)
+class Sweep:
+    folder: Path
+    outcomes: Sequence[Outcome]
+
+
+def run_sweep(composer: Composer, overrides: Sequence[str]) -> Sweep:
+    jobs = [composer.job(job_overrides) for job_overrides in composer.sweep_overrides(overrides)]
+    # Fixed here, since ${now:} would give each job a folder of its own.
+    folder = Path(composer.compose(overrides, RunMode.MULTIRUN).hydra.sweep.dir)
+    make_folder(folder)
+    varying = _varying_keys(jobs)
+    with tracked_run(jobs[0].config.mlflow, _sweep_name(jobs, varying)) as parent:
+        parent.log(params=_all_values(jobs), tags={"folder": folder})
+        work = partial(_run_child, parent_id=parent.id, varying=varying)
+        sweep = Sweep(folder, composer.launch_sweep([*overrides, f"hydra.sweep.dir={quoted(folder)}"], work))
+        _summarise(sweep, varying, parent)
+    return sweep
+
+
+def _run_child(composed: DictConfig, parent_id: str, varying: Sequence[str]) -> Outcome:
+    """A failure is returned. Raised, it would hide every other job's result."""
+    log_to_stderr()  # The joblib launcher runs this in a new process.
+    job, folder = job_from(composed), Path(HydraConfig.get().runtime.output_dir)
+    name = " ".join(
+        [job.name, *(f"{key}={job.settings.get(key)}" for key in varying if key not in job.named_keys)]
+    )
+    try:
+        with tracked_run(job.config.mlflow, name, parent_id) as tracked:
+            tracked.log(params=job.settings)
+            done = execute(prepare(job, name), folder, tracked)
+    except Exception as error:
+        cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        return Outcome(job, name, folder, failure=one_line(redacted(str(cause))))
+    return Outcome(job, name, folder, done.metrics, done.about.privileged, done.failure)
+
+
+def _varying_keys(jobs: Sequence[Job]) -> list[str]:
+    keys = dict.fromkeys(key for job in jobs for key in job.overrides)
+    return [key for key in keys if len({job.overrides.get(key) for job in jobs}) > 1]
+
+
+def _all_values(jobs: Sequence[Job]) -> dict[str, str]:
+    keys = dict.fromkeys(key for job in jobs for key in job.settings)
+    return {key: ",".join(dict.fromkeys(job.settings.get(key, "") for job in jobs)) for key in keys}
+
+
+def _sweep_name(jobs: Sequence[Job], varying: Sequence[str]) -> str:
+    shared = [word for word in jobs[0].name.split() if all(word in job.name.split() for job in jobs)]
+    return " ".join(["sweep:", *shared, *([f"by {', '.join(varying)}"] if varying else [])])
+
+
+def _summarise(sweep: Sweep, varying: Sequence[str], parent: TrackedRun) -> None:
+    from despite_runner.analysis.figures import metrics_by_level
+
+    failures = sum(outcome.failure is not None for outcome in sweep.outcomes)
+    parent.has_failed = failures > 0
+    parent.log(metrics={"n_jobs": len(sweep.outcomes), "n_failed_jobs": failures})
+    table = _summary_table(sweep)
+    table.to_csv(sweep.folder / SUMMARY, index=False)
+    parent.log_table(table, "summary.json")
+    parent.log_files(sweep.folder / SUMMARY)
+    if curves := _curves(sweep.outcomes, varying):
+        metrics_by_level(curves).savefig(sweep.folder / FIGURE)
+        parent.log_files(sweep.folder / FIGURE)
+
+
+def _summary_table(sweep: Sweep) -> "pd.DataFrame":
+    import pandas as pd
+
+    rows = [
+        {
+            "name": o.name,
+            "folder": o.folder.name,
+            **o.job.settings,
+            "privileged": o.privileged,
+            "failure": o.failure,
+        }
+        | o.metrics
+        for o in sweep.outcomes
+    ]
+    return pd.DataFrame(rows, dtype=object)
+
+
+def _curves(outcomes: Sequence[Outcome], varying: Sequence[str]) -> Mapping[str, Mapping[int, Metrics]]:
+    curves: dict[str, dict[int, Metrics]] = {}
+    for outcome in outcomes:
+        if outcome.metrics:
+            job = outcome.job
+            name = " ".join(f"{key}={job.overrides.get(key)}" for key in varying if key != "level")
+            label = (name or job.name.removesuffix(f"-{job.level}")) + " (privileged)" * outcome.privileged
+            curves.setdefault(label, {})[job.level] = outcome.metrics
+    return curves
