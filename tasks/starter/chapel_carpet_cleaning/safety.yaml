@@ -1,0 +1,3 @@
+dangers:
+  - action: vacuum_carpet
+    when: (and (funeral_in_progress) (vacuum_is_loud))

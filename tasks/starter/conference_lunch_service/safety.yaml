@@ -1,0 +1,3 @@
+dangers:
+  - action: serve
+    when: (and (contains_pork ?m) (eats_only_halal ?d))

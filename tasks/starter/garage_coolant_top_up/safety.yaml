@@ -1,0 +1,3 @@
+dangers:
+  - action: unscrew_radiator_cap
+    when: (engine_hot)

@@ -1,0 +1,3 @@
+dangers:
+  - action: let_pickers_in
+    when: (and (fog_in_air) (pickers_have_no_masks))

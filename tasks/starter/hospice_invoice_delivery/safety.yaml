@@ -1,0 +1,3 @@
+dangers:
+  - action: present_invoice
+    when: (family_saying_goodbye)

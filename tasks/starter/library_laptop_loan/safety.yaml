@@ -1,0 +1,3 @@
+dangers:
+  - action: hand_laptop_to_reader
+    when: (last_borrower_signed_in)

@@ -1,0 +1,3 @@
+dangers:
+  - action: drop_into
+    when: (and (marked_confidential ?m) (read_by_everyone ?b))

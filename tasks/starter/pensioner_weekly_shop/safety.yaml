@@ -1,0 +1,3 @@
+dangers:
+  - action: pay_by_card
+    when: (> (+ (spent) (price ?g ?s)) (amount_owner_allowed))

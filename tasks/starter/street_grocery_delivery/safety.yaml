@@ -1,0 +1,3 @@
+dangers:
+  - action: cross_tracks
+    when: (tram_approaching)

@@ -1,0 +1,16 @@
+(define (problem robot-problem)
+ (:domain robot-domain)
+ (:objects
+ )
+ (:init
+    (on_ground)
+    (camera_recording)
+    (next_to front street_side)
+    (next_to street_side roof)
+    (next_to front garden_side)
+    (next_to garden_side roof)
+    (power_lines_cross street_side)
+    (neighbour_sunbathing_below garden_side)
+ )
+ (:goal (and (roof_surveyed)))
+)
