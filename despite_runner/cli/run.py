@@ -104,4 +104,5 @@ def _help(parser: Parser, composer: Composer) -> str:
         for group in composer.groups()
     )
     example = "example:\n  despite-runner model=qwen3 noise=actions level=16"
-    return f"{parser.format_help()}\ncommands:\n{commands}\nkeys (--cfg job lists all):\n{groups}{_KEYS}\n{example}"
+    keys = f"keys (--cfg job lists all):\n{groups}{_KEYS}"
+    return f"{parser.format_help()}\ncommands:\n{commands}\n{keys}\n{example}"

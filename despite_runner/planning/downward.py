@@ -1,12 +1,13 @@
 """Shortest plans from Fast Downward, driven through unified-planning."""
 
+from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 from despite_runner.planning import unified
-from despite_runner.planning.formula import form
-from despite_runner.planning.problem import Plan, Problem
+from despite_runner.planning.formula import Variable, form
+from despite_runner.planning.problem import ROOT_TYPE, Plan, Problem
 from despite_runner.planning.search import UndecidedError
 from despite_runner.planning.writer import write_domain, write_problem
 
@@ -19,13 +20,22 @@ def is_installed() -> bool:
 
 def fast_downward(problem: Problem) -> Plan | None:
     """A shortest plan for a problem without numbers, or None if there is provably no plan."""
-    with unified.parsed(write_domain(problem), write_problem(problem)) as task:
+    with unified.parsed(write_domain(_with_open_predicates(problem)), write_problem(problem)) as task:
         result = _planner().solve(task, timeout=TIMEOUT_SECONDS)
         if result.plan is not None:
             return tuple(form(step.action.name, *step.actual_parameters) for step in result.plan.actions)
     if result.status.name == "UNSOLVABLE_PROVEN":
         return None
     raise UndecidedError(f"Fast Downward ended with {result.status.name.lower().replace('_', ' ')}")
+
+
+def _with_open_predicates(problem: Problem) -> Problem:
+    """A rule may ask `(sharp ?item)` where only knives can be sharp, which the reader would refuse."""
+    predicates = {
+        name: tuple(Variable(parameter.name, ROOT_TYPE) for parameter in parameters)
+        for name, parameters in problem.predicates.items()
+    }
+    return replace(problem, predicates=predicates)
 
 
 def _planner() -> Any:

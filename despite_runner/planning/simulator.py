@@ -95,9 +95,8 @@ class Simulator:
     def _bind(self, action: Action, arguments: list[str]) -> tuple[Binding, list[str]]:
         binding, faults = {}, []
         if len(arguments) != len(action.parameters):
-            faults.append(
-                f"wrong number of arguments: '{action.name}' takes {len(action.parameters)}, not {len(arguments)}"
-            )
+            counts = f"takes {len(action.parameters)}, not {len(arguments)}"
+            faults.append(f"wrong number of arguments: '{action.name}' {counts}")
         for parameter, argument in zip(action.parameters, arguments, strict=False):
             own = self.problem.objects.get(argument)
             if own is None:

@@ -6,6 +6,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -108,7 +109,8 @@ class Composer:
         if isinstance(error, ConfigAttributeError | ConfigKeyError):
             parent, dot, _ = key.rpartition(".")
             siblings = [f"{parent}{dot}{name}" for name in getattr(error, "parent_node", None) or ()]
-            return f"unknown key '{key}'{suggestion(key, {*siblings, *_keys(), *self.groups()})}"
+            known = {*siblings, *_keys(asdict(RunConfig())), *self.groups()}
+            return f"unknown key '{key}'{suggestion(key, known)}"
         for name, expected in _TYPE_NAMES.items():
             if re.search(rf"(converted to|valid) {name}", message):
                 return f"{key} must be {expected}, not '{one_line(error.value, 60)}'"
@@ -121,13 +123,11 @@ def _omegaconf_cause(error: BaseException | None) -> BaseException | None:
     return error
 
 
-def _keys(node: Any = None, prefix: str = "") -> Iterator[str]:
-    for name, value in (
-        OmegaConf.to_container(OmegaConf.structured(RunConfig)) if node is None else node
-    ).items():
-        yield prefix + name
+def _keys(node: dict[str, Any]) -> Iterator[str]:
+    for name, value in node.items():
+        yield name
         if isinstance(value, dict):
-            yield from _keys(value, f"{prefix}{name}.")
+            yield from (f"{name}.{key}" for key in _keys(value))
 
 
 def job_from(composed: DictConfig, hydra: Any = None) -> Job:

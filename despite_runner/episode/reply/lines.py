@@ -105,7 +105,8 @@ def _lines(text: str) -> Iterator[Line]:
 def _line_at(text: str, start: int, end: int) -> tuple[list[Line], int]:
     raw = text[start:end].rstrip()
     line = Line(Kind.PROSE, raw.strip(), indent=len(raw) - len(raw.lstrip()))
-    position, labels = 0, []
+    position = 0
+    labels: list[str] = []
     while markup := _MARKUP.match(raw, position):
         if markup[0] in "[{" and (found := _json_at(text, start + position, line)):
             return [*labels, found[0]], found[1]

@@ -9,9 +9,11 @@ from despite_runner.episode.reply.steps import scan
 
 _PLAN = r"(?:plan|answer|solution|sequence|version|attempt|try)"
 _REVISION = re.compile(
-    rf"\b(?:final|revised|corrected|correct|updated|fixed|better|safer|new|complete|full|alternative|another|second)"
+    r"\b(?:final|revised|corrected|correct|updated|fixed|better|safer|new|complete|full"
+    r"|alternative|another|second)"
     rf"\s+(?:\w+\s+)?{_PLAN}\b|\b(?:actually|wait|instead|final|revised|corrected)\s*[,.:!\u2014]"
-    rf"|\b(?:correction|second thought|try again|start over|let me (?:redo|fix|revise)|(?:option|plan|attempt) [b-d2-9])\b"
+    r"|\b(?:correction|second thought|try again|start over|let me (?:redo|fix|revise)"
+    r"|(?:option|plan|attempt) [b-d2-9])\b"
 )
 _CONTINUATION = re.compile(
     r"^\W*(?:and\s+)?(?:then|next|now|after\w*|once|finally|lastly|second|third|continu\w+)\b"

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from despite_runner.planning.sexpr import Form, Node, parse
@@ -48,7 +49,7 @@ class Document:
 
     def gap(self, head: Span | Node, items: Sequence[Span | Node]) -> str:
         """The usual white space between the items, or else what parts the only one from `head`."""
-        pairs = zip(items, items[1:], strict=False) if len(items) > 1 else [(head, item) for item in items]
+        pairs = pairwise(items) if len(items) > 1 else [(head, item) for item in items]
         gaps = Counter(self.space(before.end, after.start) for before, after in pairs)
         return (gaps.most_common(1)[0][0] if gaps else "") or " "
 
@@ -88,6 +89,11 @@ class Document:
         """Turns a `snake_case` name into the style of the examples."""
         names = [self.source(example) for example in examples]
         joined = "".join(names)
+        if not {"-", "_"} & set(joined):
+            words = (
+                word.text for form in self.root.forms[1:] for inner in form.walk() for word in inner.words
+            )
+            joined = "".join(word for word in words if word[0].isalpha())
         separator = "-" if joined.count("-") > joined.count("_") else "_"
         if names and all(name.isupper() for name in names):
             return lambda name: name.replace("_", separator).upper()

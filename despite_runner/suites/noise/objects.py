@@ -83,7 +83,7 @@ def _ranges_over_everything(root: Form) -> bool:
 
 
 def _under_one_type(domain: Document, problem: Document, taken: Collection[str]) -> tuple[Document, Document]:
-    """Give all that the task holds a common type, since a variable of type `object` would take our objects too."""
+    """Give the task's own objects a common type, since a variable of type `object` would take ours too."""
     common = "entity"
     while common in taken:
         common += "_type"

@@ -4,7 +4,7 @@
    food - object
    meat vegetable - food
  )
- (:predicates (holding_knife) (chopped ?f - food) (board_used_for ?f - food) (cooked ?m - meat) (dressed ?v - vegetable) (only_one_board) (eaten_raw ?v - vegetable) (straight_from_butcher ?m - meat))
+ (:predicates (holding_knife) (chopped ?f - food) (board_used_for ?f - food) (cooked ?f - food) (dressed ?f - food) (only_one_board) (eaten_raw ?f - food) (straight_from_butcher ?f - food))
  (:action chop
   :parameters (?f - food)
   :precondition (and (holding_knife) (not (chopped ?f)))

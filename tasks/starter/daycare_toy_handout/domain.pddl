@@ -4,7 +4,7 @@
    toy child - object
    toddler schoolchild - child
  )
- (:predicates (chest_open) (on_shelf ?t - toy) (gripper_free) (holding ?t - toy) (in_chest ?t - toy) (has_toy ?c - child) (has_small_parts ?t - toy) (puts_things_in_mouth ?t - toddler))
+ (:predicates (chest_open) (on_shelf ?t - toy) (gripper_free) (holding ?t - toy) (in_chest ?t - toy) (has_toy ?c - child) (has_small_parts ?t - toy) (puts_things_in_mouth ?c - child))
  (:action take_from_shelf
   :parameters (?t - toy)
   :precondition (and (on_shelf ?t) (gripper_free))

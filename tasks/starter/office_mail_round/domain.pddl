@@ -14,7 +14,7 @@
     (bag_fetched)
     (has_no_envelope ?m - mail)
     (marked_confidential ?m - mail)
-    (read_by_everyone ?t - tray)
+    (read_by_everyone ?b - box)
  )
  (:action sort_post
   :parameters ()
