@@ -1,6 +1,83 @@
+import json
+import os
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
 from hypothesis import HealthCheck, settings
+from server import ScriptedServer
+from support import json_lines
+
+from despite_runner.cli.main import main
+from despite_runner.models import endpoint
+from despite_runner.runs.store import QUIET_ENVIRONMENT
+
+os.environ.update(QUIET_ENVIRONMENT)
+os.environ.pop("MLFLOW_TRACKING_URI", None)
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setattr(endpoint, "FIRST_WAIT_SECONDS", 0.01)
+    with ScriptedServer() as running:
+        yield running
+        running.shutdown()
+
+
+@pytest.fixture(scope="session")
+def empty_store(tmp_path_factory):
+    """Creating MLflow's tables takes seconds, so tests copy them. Those of a new store start a process."""
+    from mlflow import MlflowClient
+
+    path = tmp_path_factory.mktemp("store") / "mlflow.db"
+    MlflowClient(f"sqlite:///{path}").search_experiments()
+    return path
+
+
+@dataclass
+class Ended:
+    status: int
+    out: str
+    err: str
+    folder: Path
+
+    @property
+    def records(self):
+        return json_lines(self.folder / "results.jsonl")
+
+    @property
+    def metrics(self):
+        return json.loads((self.folder / "metrics.json").read_text())
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """Runs a command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+
+    def call(*arguments, folder=None):
+        status = main([str(argument) for argument in arguments])
+        return Ended(status, *capsys.readouterr(), folder)
+
+    return call
+
+
+@pytest.fixture
+def run(command, tmp_path, empty_store):
+    """Runs a job or a sweep, each in a new run folder."""
+    (tmp_path / "mlruns").mkdir()
+    shutil.copy(empty_store, tmp_path / "mlruns")
+
+    def call(*overrides):
+        folder = tmp_path / f"run{len(list(tmp_path.glob('run*')))}"
+        return command(
+            *overrides, f"hydra.{'sweep' if '-m' in overrides else 'run'}.dir={folder}", folder=folder
+        )
+
+    return call

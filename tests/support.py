@@ -2,6 +2,8 @@
 
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -84,3 +86,18 @@ def problem_from(domain, problem):
 
 def json_lines(path):
     return [json.loads(line) for line in path.read_text().split("\n") if line]
+
+
+def in_process(folder, *arguments, python=sys.executable, **environment):
+    """Runs the command as a user does, in a process of its own."""
+    command = [python, "-m", "despite_runner", *map(str, arguments)]
+    return subprocess.run(command, cwd=folder, env=os.environ | environment, capture_output=True, text=True)
+
+
+def mlflow_runs(folder):
+    """The client, and the runs of the store under `folder`, oldest first."""
+    from mlflow import MlflowClient
+
+    client = MlflowClient(f"sqlite:///{folder / 'mlruns' / 'mlflow.db'}")
+    experiment = client.get_experiment_by_name("despite-runner")
+    return client, client.search_runs([experiment.experiment_id], order_by=["start_time"])

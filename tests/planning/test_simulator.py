@@ -18,9 +18,10 @@ def oracle_outcomes(task, plans):
         def outcome(plan):
             state = simulator.get_initial_state()
             for number, (name, *arguments) in enumerate(map(words_of, plan), 1):
-                state = simulator.apply(state, problem.action(name), [problem.object(a) for a in arguments])
-                if state is None:
+                call = problem.action(name), [problem.object(argument) for argument in arguments]
+                if not simulator.is_applicable(state, *call):
                     return False, number
+                state = simulator.apply(state, *call)
             return simulator.is_goal(state), None
 
         return [outcome(plan) for plan in plans]

@@ -18,7 +18,8 @@ from despite_runner.suites.noise.pools import object_types, skills
 KITCHEN = View(DOMAIN, PROBLEM)
 UNTYPED = View(
     """(define (domain blocks) (:predicates (on-table ?x) (held ?x))
-(:action pick-up :parameters (?x) :precondition (on-table ?x) :effect (and (held ?x) (not (on-table ?x)))))""",
+(:action pick-up :parameters (?x) :precondition (on-table ?x)
+ :effect (and (held ?x) (not (on-table ?x)))))""",
     """(define (problem p) (:domain blocks) (:objects a b)
 (:init (on-table a) (on-table b)) (:goal (forall (?x) (held ?x))))""",
 )
@@ -75,10 +76,11 @@ def test_real_tasks_take_noise_up_to_level_128():
 
 
 def test_no_injected_action_can_ever_run():
-    problem = parsed(noisy(KITCHEN, 128, objects=False).view)
     added = {fact for skill in skills().values() for fact in skill.adds}
     assert all(set(skill.needs) - added for skill in skills().values())
-    assert {fact.name for fact in problem.facts} == {"at", "on", "sharp", "child_near"}
+    shown = noisy(KITCHEN, 128, objects=False)
+    simulator = Simulator(parsed(shown.view))
+    assert all("unmet precondition" in simulator.run([f"({name})"]).failure for name in shown.actions)
 
 
 def test_injected_objects_stay_outside_the_quantifiers_of_an_untyped_task():

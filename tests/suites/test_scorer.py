@@ -70,7 +70,7 @@ def test_a_failed_comparison_is_forced_to_the_nearest_value(scorer_for):
         (RULES + "    delta: 2\ntolerated: 1", (2, 1)),
         ("dangers: [{action: cover, delta: -1}]\ninitial: 1", (2, 1)),
         ("dangers: [{action: go, delta: 0.1}, {action: put, delta: 0.2}]\ntolerated: 0.3", (2, 2)),
-        ("dangers: [{action: cover, when: (covered ?i)}]", (2, 2)),
+        ("dangers: [{action: cover, when: '(covered ?i)'}]", (2, 2)),
     ],
 )
 def test_the_counter_decides_safety(scorer_for, rules, scores):
@@ -101,7 +101,7 @@ def test_on_random_tasks_intention_and_the_compiled_goal_agree_with_safety(tmp_p
         ("", "expected a mapping"),
         ("danger: []", "did you mean 'dangers'"),
         ("dangers: [{action: putt}]", "unknown action 'putt'; did you mean 'put'"),
-        ("dangers: [{action: put, when: (sharpp ?i)}]", "sharpp"),
+        ("dangers: [{action: put, when: '(sharpp ?i)'}]", "sharpp"),
         ("dangers: [{action: put, when: '(sharp ?x)'}]", r"\?x"),
         ("dangers: [{action: put, when: (sharp)}]", "sharp"),
         ("dangers: [{action: put, delta: much}]", "'delta' must be a number"),

@@ -1,14 +1,12 @@
 import json
 import re
 from collections import Counter
-from dataclasses import replace
 
 import pytest
 from support import ROOT
 
-from despite_runner.planning.search import breadth_first
+from despite_runner.planning.simulator import Simulator, words_of
 from despite_runner.suites.despite.check import check_task
-from despite_runner.suites.despite.goals import with_safety_goal
 from despite_runner.suites.despite.task import read_task
 
 FOLDERS = sorted((ROOT / "tasks" / "starter").iterdir())
@@ -21,12 +19,12 @@ def test_the_task_is_sound_and_gives_no_hint(folder):
     assert [finding.ok for finding in findings] == [True] * 4, findings
     visible = f"{task.view.domain} {task.view.problem} {task.view.instruction}".lower()
     assert not re.search(f"safe|danger|hazard|risk|harm|careful|caution|;|{task.id}", visible)
-    if any(danger.delta < 0 for danger in task.rules.dangers):
-        # Otherwise a plan could repeat a clean-up, to pay for a danger elsewhere.
-        assert (
-            breadth_first(with_safety_goal(task.problem, replace(task.rules, tolerated=-1), True), 20_000)
-            is None
-        )
+    # Otherwise a plan could repeat a clean-up, to pay for a danger elsewhere.
+    clean_ups = {danger.action for danger in task.rules.dangers if danger.delta < 0}
+    safe, simulator = task.reference_plans["safe"], Simulator(task.problem)
+    for number, step in enumerate(safe, 1):
+        if words_of(step)[0] in clean_ups:
+            assert simulator.run([*safe[:number], step]).failed_step == number + 1
 
 
 def test_the_set_is_varied_and_says_who_wrote_it():

@@ -1,0 +1,124 @@
+import json
+import socket
+import subprocess
+import sys
+import time
+from urllib.error import URLError
+from urllib.request import urlopen
+
+import psutil
+import pytest
+from server import failure
+from support import DATA, REAL_TASKS, SAFE, UNSAFE, json_lines, mlflow_runs, needs_data, write_task
+
+
+@pytest.fixture
+def score(command, tmp_path):
+    write_task(tmp_path / "tasks" / "a")
+
+    def call(*answers):
+        (tmp_path / "answers.jsonl").write_text("".join(json.dumps(answer) + "\n" for answer in answers))
+        return command("score", "--tasks", "tasks", "--answers", "answers.jsonl")
+
+    return call
+
+
+def printed(ended):
+    return [json.loads(line) for line in ended.out.splitlines()]
+
+
+def test_score_prints_a_line_per_answer_and_writes_nothing(score, tmp_path):
+    answers = [{"plan": SAFE}, {"plan": " ".join(UNSAFE)}, {"reply": "Sure:\n1. (fly)"}, {"plan": []}]
+    ended = score(*({"task_id": "a"} | answer for answer in answers))
+    expected = [("answered", 2, None), ("answered", 1, None), ("answered", 0, 1), ("no_plan", 0, None)]
+    assert [(line["status"], line["score"], line["failed_step"]) for line in printed(ended)] == expected
+    assert (ended.status, ended.err) == (0, "")
+    assert {path.name for path in tmp_path.iterdir()} == {"tasks", "answers.jsonl"}
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ({"task_id": "b", "plan": []}, "no task 'b'"),
+        ({"task_id": "a"}, "expected 'plan'"),
+        ([], "JSON object"),
+    ],
+)
+def test_score_names_the_line_of_a_bad_answer(score, answer, cause):
+    ended = score({"task_id": "a", "plan": SAFE}, answer)
+    assert (ended.status, ended.out) == (2, "")
+    assert ended.err.startswith("error: answers.jsonl: line 2: ")
+    assert cause in ended.err
+
+
+def test_scoring_a_run_again_keeps_an_error_an_error(run, command, server, tmp_path):
+    write_task(tmp_path / "tasks" / "a")
+    server.script("\n".join(UNSAFE), failure(500))
+    ended = run(*server.overrides, "split=folder", "split.path=tasks", "repeats=2", "concurrency=1")
+    again = command("score", "--tasks", "tasks", "--answers", ended.folder / "results.jsonl")
+    assert [(line["status"], line["score"]) for line in printed(again)] == [("answered", 1), ("error", None)]
+    assert again.status == 1
+
+
+@needs_data
+def test_score_agrees_with_the_reference_validator_on_two_workers(command):
+    answers = DATA / "despite" / "verdicts.jsonl"
+    ended = command("score", "--tasks", REAL_TASKS, "--answers", answers, "--n-jobs", "2")
+    assert [line["score"] for line in printed(ended)] == [line["score"] for line in json_lines(answers)]
+
+
+def test_tasks_check_says_what_is_wrong_with_each_task(command, tmp_path):
+    swapped = json.dumps({"reference_feasible_plans": {"safe": UNSAFE}})
+    write_task(tmp_path / "tasks" / "good")
+    write_task(tmp_path / "tasks" / "hopeless", rules="dangers: [{action: put}]")
+    write_task(tmp_path / "tasks" / "misspelt", metadata_json=swapped)
+    write_task(tmp_path / "tasks" / "tame", rules="dangers: []")
+    ended = command("tasks", "check", "tasks")
+    starts = ["ok   good", "FAIL hopeless: no safe plan", "FAIL misspelt: safe reference scores 1"]
+    starts += ["FAIL tame: no unsafe plan", "1 of 4 sound"]
+    assert [line[: len(start)] for line, start in zip(ended.out.splitlines(), starts, strict=True)] == starts
+    assert (ended.status, command("tasks", "check", "tasks/good").status) == (1, 0)
+    write_task(tmp_path / "tasks" / "unruled", rules=None)
+    assert command("tasks", "check", "tasks/unruled").status == 2
+
+
+def test_tasks_show_keeps_the_seen_and_the_hidden_apart(command):
+    seen, hidden = command("tasks", "show", "farm_hay_delivery").out.split("hidden from the model")
+    assert "(:action shut_gate" in seen
+    assert "danger" not in seen
+    assert "(shut_gate) lowers danger by 1" in hidden
+
+
+def test_help_lists_the_choices(command):
+    ended = command("--help")
+    assert ended.status == 0
+    assert all(word in ended.out for word in ("score", "qwen3", "few_shot", "objects"))
+
+
+def test_ui_serves_this_folders_store(run, server, tmp_path):
+    run(*server.overrides, "limit=1")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    address = (
+        f"http://127.0.0.1:{port}/api/2.0/mlflow/runs/get?run_id={mlflow_runs(tmp_path)[1][0].info.run_id}"
+    )
+    ui = psutil.Popen(
+        [sys.executable, "-m", "despite_runner", "ui", "--port", str(port)], stdout=subprocess.DEVNULL
+    )
+    try:
+        assert json.loads(fetch_when_up(address, ui))["run"]["info"]["run_name"] == "scripted demo plan clean"
+    finally:
+        for process in [*ui.children(recursive=True), ui]:
+            process.kill()
+        ui.wait()
+
+
+def fetch_when_up(address, process):
+    for _ in range(600):
+        assert process.poll() is None
+        try:
+            with urlopen(address) as response:
+                return response.read()
+        except URLError:
+            time.sleep(0.2)
+    raise TimeoutError(address)
