@@ -21,6 +21,9 @@ def is_installed() -> bool:
 def fast_downward(problem: Problem) -> Plan | None:
     """A shortest plan for a problem without numbers, or None if there is provably no plan."""
     with unified.parsed(write_domain(_with_open_predicates(problem)), write_problem(problem)) as task:
+        # unified-planning cannot write a goal that contradicts itself.
+        if any(goal.simplify().is_false() for goal in task.goals):
+            return None
         result = _planner().solve(task, timeout=TIMEOUT_SECONDS)
         if result.plan is not None:
             return tuple(form(step.action.name, *step.actual_parameters) for step in result.plan.actions)

@@ -1,4 +1,4 @@
-"""Install the package as users do, and run it far from the source. Dependencies come from this environment."""
+"""Install the package as users do, and run it far from the source. Its dependencies are borrowed."""
 
 import json
 import shutil

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from server import completion, failure
+from server import Response, completion, failure
 from support import PROBLEM, REAL_TASKS, SAFE, UNSAFE, mlflow_runs, needs_data, write_task
 
 FOLDER = ("split=folder", "split.path=tasks")
@@ -174,3 +174,29 @@ def test_a_deleted_experiment_does_not_block_later_runs(run, scripted, tmp_path)
     client, (tracked,) = mlflow_runs(tmp_path)
     client.delete_experiment(tracked.info.experiment_id)
     assert run(*overrides).status == 0
+
+
+ANTHROPIC_REPLY = {
+    "content": [{"type": "text", "text": "(go)"}],
+    "stop_reason": "end_turn",
+    "model": "m",
+    "usage": {"input_tokens": 100, "output_tokens": 20},
+}
+GEMINI_REPLY = {
+    "candidates": [{"content": {"role": "model", "parts": [{"text": "(go)"}]}, "finishReason": "STOP"}],
+    "usageMetadata": {"promptTokenCount": 100, "candidatesTokenCount": 20, "totalTokenCount": 120},
+}
+
+
+@pytest.mark.parametrize(
+    "preset", ["qwen3-235b", "llama", "llama-8b", "deepseek", "gpt", "gpt-4o-mini", "claude", "gemini"]
+)
+def test_a_hosted_preset_speaks_its_providers_protocol(run, server, monkeypatch, preset):
+    for provider in ("DEEPINFRA", "OPENAI", "ANTHROPIC", "GEMINI"):
+        monkeypatch.setenv(f"{provider}_API_KEY", "marked-key-123")
+    server.script({"claude": Response(ANTHROPIC_REPLY), "gemini": Response(GEMINI_REPLY)}.get(preset, "(go)"))
+    ended = run(f"model={preset}", f"model.api_base={server.url}", "limit=1")
+    assert ended.records[0]["plan"] == ["(go)"], ended.err
+    assert ended.metrics["cost_usd"] > 0
+    assert "marked-key-123" in str(server.requests[0])
+    assert "temperature" not in str(server.requests[0].body)
