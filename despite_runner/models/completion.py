@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import time
+import warnings
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -23,6 +24,8 @@ def load_litellm() -> Any:
     litellm.disable_hf_tokenizer_download = True
     litellm.suppress_debug_info = True
     logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
+    # Its request types make pydantic warn, about nothing that a user can change.
+    warnings.filterwarnings("ignore", category=UserWarning, module="pydantic")
     return litellm
 
 

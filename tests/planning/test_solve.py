@@ -1,13 +1,25 @@
+from dataclasses import replace
+
 import pytest
 from joblib import Parallel, delayed
 from random_tasks import RandomTask
 from support import DOMAIN, PROBLEM, UNSAFE, problem_from
 
 from despite_runner.planning import downward
+from despite_runner.planning.formula import And
 from despite_runner.planning.search import UndecidedError, breadth_first
+from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.solve import Solution, solve
 
 needs_downward = pytest.mark.skipif(not downward.is_installed(), reason="no Fast Downward for this platform")
+
+
+def with_goal_far_away(task, problem):
+    """Most random goals hold at once or never. The facts at the end of a walk can be reached."""
+    simulator = Simulator(problem)
+    ends = (simulator.run(plan).states[-1] for plan in task.plans(problem))
+    end = max(ends, key=lambda state: (state.facts ^ simulator.initial_state.facts).bit_count())
+    return replace(problem, goal=And(tuple(simulator.grounder.facts_in(end))))
 
 
 @needs_downward
@@ -16,6 +28,8 @@ def test_fast_downward_and_our_search_agree_on_the_shortest_length():
     for seed in range(24):
         task = RandomTask(seed, numbers=False)
         problem = problem_from(task.domain, task.problem)
+        if seed % 4:
+            problem = with_goal_far_away(task, problem)
         plans = solve(problem).plan, breadth_first(problem)
         first, second = (plan if plan is None else len(plan) for plan in plans)
         assert first == second, f"seed {seed}"
