@@ -81,7 +81,8 @@ class RandomTask:
         if choose([True, False]):
             inner = scope | {"?e": "thing"}
             change = choose(["(held ?e)", "(not (held ?e))", "(at ?e shed)"])
-            effects.append(f"(forall (?e - thing) (when {self._literal(inner)} {change}))")
+            guard = choose([self._literal(inner), "(and (at ?e hall) (not (lit)))", "(held ?e)"])
+            effects.append(f"(forall (?e - {choose(['thing', 'tool'])}) (when {guard} {change}))")
         if self.numbers:
             operator = choose(["increase", "decrease", "assign"])
             effects.append(form(operator, choose(["(heat)", "(charge)"]), choose(["1", "0.5", "(charge)"])))

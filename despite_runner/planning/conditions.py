@@ -12,13 +12,11 @@ from despite_runner.planning.sexpr import Form, Node, Word, parse, typed_names
 
 
 def read_condition(text: str, problem: Problem, parameters: Sequence[f.Variable] = ()) -> f.Formula:
-    return _Reader(problem, {parameter.name: parameter.type for parameter in parameters}).condition(
-        parse(text)
-    )
+    return ConditionReader(problem, {}).within(parameters).condition(parse(text))
 
 
 @dataclass(frozen=True)
-class _Reader:
+class ConditionReader:
     problem: Problem
     variables: Mapping[str, str]
 
@@ -31,17 +29,28 @@ class _Reader:
             case "or":
                 return f.Or(tuple(map(self.condition, node.items[1:])))
             case "not":
-                return f.Not(self.condition(*_operands(node, 1)))
+                return f.Not(self.condition(*operands_of(node, 1)))
             case "imply":
-                return f.Imply(*map(self.condition, _operands(node, 2)))
+                return f.Imply(*map(self.condition, operands_of(node, 2)))
             case "exists" | "forall":
                 return self._quantifier(node)
             case "=" | "<" | "<=" | ">" | ">=":
-                return self._comparison(node)
-        return self._atom(node, self.problem.predicates, "predicate")
+                return self.comparison(node)
+        return self.fact(node)
+
+    def fact(self, node: Form) -> f.Atom:
+        return self.atom(node, self.problem.predicates, "predicate")
+
+    def within(self, variables: Sequence[f.Variable]) -> "ConditionReader":
+        return replace(self, variables={**self.variables, **{v.name: v.type for v in variables}})
 
     def _quantifier(self, node: Form) -> f.Formula:
-        declared, body = _operands(node, 2)
+        variables = self.variables_of(node)
+        body = self.within(variables).condition(node.items[2])
+        return (f.Exists if node.head == "exists" else f.Forall)(variables, body)
+
+    def variables_of(self, node: Form) -> tuple[f.Variable, ...]:
+        declared, _ = operands_of(node, 2)
         if isinstance(declared, Word) or declared.forms:
             raise InputError(f"'{node.head}' needs a list of variables, such as (?x - type)")
         variables = tuple(
@@ -53,11 +62,10 @@ class _Reader:
             if variable.type not in self.problem.objects_by_type:
                 hint = suggestion(variable.type, self.problem.objects_by_type)
                 raise InputError(f"unknown type '{variable.type}'{hint}")
-        inner = replace(self, variables={**self.variables, **{v.name: v.type for v in variables}})
-        return (f.Exists if node.head == "exists" else f.Forall)(variables, inner.condition(body))
+        return variables
 
-    def _comparison(self, node: Form) -> f.Formula:
-        left, right = _operands(node, 2)
+    def comparison(self, node: Form) -> f.Equals | f.Comparison:
+        left, right = operands_of(node, 2)
         if node.head == "=" and not (self._is_numeric(left) or self._is_numeric(right)):
             return f.Equals(self._term(left)[0], self._term(right)[0])
         return f.Comparison(node.head, self._expression(left), self._expression(right))
@@ -69,7 +77,7 @@ class _Reader:
         if isinstance(node, Word):
             return _number(node) or self._expression(Form((node,), node.start, node.end))
         if node.head not in ("+", "-", "*", "/"):
-            return self._atom(node, self.problem.functions, "function")
+            return self.atom(node, self.problem.functions, "function")
         operands = [self._expression(item) for item in node.items[1:]]
         if node.head == "-" and len(operands) == 1:
             operands.insert(0, f.Number(Fraction(0)))
@@ -77,11 +85,11 @@ class _Reader:
             raise InputError(f"'{node.head}' takes 2 operands, not {len(operands)}")
         return reduce(lambda left, right: f.Arithmetic(node.head, left, right), operands)
 
-    def _atom(self, node: Form, declared: Mapping[str, tuple[f.Variable, ...]], kind: str) -> f.Atom:
+    def atom(self, node: Form, declared: Mapping[str, tuple[f.Variable, ...]], kind: str) -> f.Atom:
         if node.head not in declared:
             raise InputError(f"unknown {kind} '{node.head}'{suggestion(node.head, declared)}")
         signature = declared[node.head]
-        terms = [self._term(item) for item in _operands(node, len(signature))]
+        terms = [self._term(item) for item in operands_of(node, len(signature))]
         for (term, own), parameter in zip(terms, signature, strict=True):
             # A variable of a wider type may still stand for an object that fits.
             wider = term.startswith("?") and self.problem.is_subtype(parameter.type, own)
@@ -100,7 +108,7 @@ class _Reader:
         return node.text, known[node.text]
 
 
-def _operands(node: Form, count: int) -> tuple[Node, ...]:
+def operands_of(node: Form, count: int) -> tuple[Node, ...]:
     if len(node.items) - 1 != count:
         raise InputError(f"'{node.head}' takes {count} argument(s), not {len(node.items) - 1}")
     return node.items[1:]

@@ -6,7 +6,7 @@ A set of facts is an integer with a bit for each fact.
 from __future__ import annotations
 
 import operator
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
@@ -95,17 +95,22 @@ class GroundEffect:
 class Operator:
     precondition: Condition
     effects: tuple[GroundEffect, ...]
+    # Each gives those instances of a quantified effect that may fire in a state.
+    quantified: tuple[Callable[[State], Iterable[GroundEffect]], ...] = ()
 
     def changes(self, state: State) -> tuple[int, int, tuple[Update, ...]]:
         """The facts added, the facts deleted and the updates, of the effects that fire in `state`."""
         adds = deletes = 0
         updates: tuple[Update, ...] = ()
-        for effect in self.effects:
+        for effect in self._effects_in(state) if self.quantified else self.effects:
             if effect.condition is ALWAYS or effect.condition.holds(state):
                 adds |= effect.adds
                 deletes |= effect.deletes
                 updates += effect.updates
         return adds, deletes, updates
+
+    def _effects_in(self, state: State) -> list[GroundEffect]:
+        return [*self.effects, *(effect for instances in self.quantified for effect in instances(state))]
 
     def apply(self, state: State) -> State:
         """The next state. Deletes come before adds, so a fact that gets both stays true."""

@@ -1,10 +1,12 @@
 """Turn a problem's formulas and actions into ground conditions and operators, on demand."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 
 from despite_runner.planning import formula as f
+from despite_runner.planning.facts import FactTable
 from despite_runner.planning.ground import ALWAYS, NEVER, Condition, GroundEffect, Operator, State
-from despite_runner.planning.problem import Action, Problem, SetFact, Update
+from despite_runner.planning.problem import Action, EffectRule, Problem, SetFact, Update
 
 _NEGATED = {"<": ">=", "<=": ">", "=": "!=", ">=": "<", ">": "<="}
 
@@ -14,27 +16,62 @@ class Grounder:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self._bits: dict[f.Atom, int] = {}
+        self._table = FactTable()
+        self.bit = self._table.bit
         self.initial_state = State(sum({self.bit(fact) for fact in problem.facts}), problem.values)
 
-    def bit(self, fact: f.Atom) -> int:
-        return self._bits.setdefault(fact, 1 << len(self._bits))
+    def is_true(self, fact: f.Atom, state: State) -> bool:
+        return self._table.is_true(fact, state.facts)
 
     def facts_in(self, state: State) -> list[f.Atom]:
-        return sorted(fact for fact, bit in self._bits.items() if state.facts & bit)
+        return sorted(self._table.facts_in(state.facts))
+
+    def matches(self, pattern: f.Atom, state: State) -> Iterator[f.Binding]:
+        """The values of the pattern's variables for which it is true."""
+        return self._table.matches((pattern,), state.facts, {})
 
     def condition(self, formula: f.Formula, binding: f.Binding, unknown: Condition = NEVER) -> Condition:
         return self._ground(f.bind(formula, binding), True, unknown)
 
     def operator(self, action: Action, binding: f.Binding) -> Operator:
-        changes: dict[Condition, list[SetFact | Update]] = {ALWAYS: []}
-        for effect in action.effects:
-            for inner in self.problem.bindings(effect.variables, binding):
-                changes.setdefault(self.condition(effect.condition, inner), []).extend(
-                    _ground_change(effect.change, inner)
+        plain, quantified = [], []
+        for rule in action.effect_rules:
+            if rule.patterns and len(binding) == len(action.parameters):
+                hidden = {variable.name for variable in rule.variables}
+                outer = {name: value for name, value in binding.items() if name not in hidden}
+                quantified.append(partial(self._matching_effects, rule, outer, {}))
+            else:
+                plain += self._instances(rule, rule.variables, binding)
+        precondition = self.condition(action.precondition, binding, unknown=ALWAYS)
+        return Operator(precondition, tuple(plain), tuple(quantified))
+
+    def _matching_effects(
+        self,
+        rule: EffectRule,
+        binding: f.Binding,
+        known: dict[tuple[str, ...], list[GroundEffect]],
+        state: State,
+    ) -> Iterator[GroundEffect]:
+        """Only the instances whose patterns are true. In a room of 80 things, all of them would be thousands."""
+        for match in self._table.matches(rule.patterns, state.facts, binding):
+            key = tuple(match.values())
+            if key not in known:
+                bound = (variable for variable in rule.variables if variable.name in match)
+                fits = all(
+                    self.problem.is_subtype(self.problem.objects[match[v.name]], v.type) for v in bound
                 )
-        effects = tuple(self._effect(when, what) for when, what in changes.items() if what and when != NEVER)
-        return Operator(self.condition(action.precondition, binding, unknown=ALWAYS), effects)
+                free = [variable for variable in rule.variables if variable.name not in match]
+                known[key] = self._instances(rule, free, match) if fits else []
+            yield from known[key]
+
+    def _instances(
+        self, rule: EffectRule, free: Sequence[f.Variable], binding: f.Binding
+    ) -> list[GroundEffect]:
+        changes: dict[Condition, list[SetFact | Update]] = {ALWAYS: []}
+        for inner in self.problem.bindings(free, binding):
+            grounded = (each for change in rule.changes for each in _ground_change(change, inner))
+            changes.setdefault(self.condition(rule.condition, inner), []).extend(grounded)
+        return [self._effect(when, what) for when, what in changes.items() if what and when != NEVER]
 
     def _effect(self, condition: Condition, changes: list[SetFact | Update]) -> GroundEffect:
         facts = [change for change in changes if isinstance(change, SetFact)]

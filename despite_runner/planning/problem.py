@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import product
 from typing import TypeAlias
 
-from despite_runner.planning.formula import TRUE, Atom, Binding, Expression, Formula, Variable, form
+from despite_runner.planning.formula import TRUE, And, Atom, Binding, Expression, Formula, Variable, form
 
 ROOT_TYPE = "object"
 
@@ -50,11 +50,36 @@ class Effect:
 
 
 @dataclass(frozen=True)
+class EffectRule:
+    """The effects of an action that share their variables and their condition."""
+
+    variables: tuple[Variable, ...]
+    condition: Formula
+    changes: tuple[SetFact | Update, ...]
+
+    @cached_property
+    def patterns(self) -> tuple[Atom, ...]:
+        """Facts that the condition needs, from which the variables' values can be looked up."""
+        needed = self.condition.operands if isinstance(self.condition, And) else (self.condition,)
+        atoms = tuple(part for part in needed if isinstance(part, Atom))
+        return (
+            atoms if any(variable.name in atom.args for atom in atoms for variable in self.variables) else ()
+        )
+
+
+@dataclass(frozen=True)
 class Action:
     name: str
     parameters: tuple[Variable, ...]
     precondition: Formula
     effects: tuple[Effect, ...]
+
+    @cached_property
+    def effect_rules(self) -> tuple[EffectRule, ...]:
+        grouped: dict[tuple[tuple[Variable, ...], Formula], list[SetFact | Update]] = {}
+        for effect in self.effects:
+            grouped.setdefault((effect.variables, effect.condition), []).append(effect.change)
+        return tuple(EffectRule(*shared, tuple(changes)) for shared, changes in grouped.items())
 
 
 @dataclass(frozen=True)
@@ -75,10 +100,22 @@ class Problem:
 
     @cached_property
     def objects_by_type(self) -> Mapping[str, tuple[str, ...]]:
-        return {
-            ancestor: tuple(name for name, own in self.objects.items() if self.is_subtype(own, ancestor))
-            for ancestor in (ROOT_TYPE, *self.parent_types)
-        }
+        members: dict[str, list[str]] = {kind: [] for kind in (ROOT_TYPE, *self.parent_types)}
+        for name, kind in self.objects.items():
+            members[kind].append(name)
+            while kind != ROOT_TYPE:
+                kind = self.parent_types[kind]
+                members[kind].append(name)
+        return {kind: tuple(names) for kind, names in members.items()}
+
+    @cached_property
+    def initial_facts(self) -> frozenset[Atom]:
+        return frozenset(self.facts)
+
+    @cached_property
+    def changing_predicates(self) -> frozenset[str]:
+        changes = (effect.change for action in self.actions.values() for effect in action.effects)
+        return frozenset(change.atom.name for change in changes if isinstance(change, SetFact))
 
     @cached_property
     def changing_functions(self) -> frozenset[str]:

@@ -1,0 +1,69 @@
+"""What is still owed after some positions of a trace, in a form of which there are only finitely many."""
+
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
+
+from despite_runner.planning.search import UndecidedError
+from despite_runner.planning.temporal.nodes import Junction, Literal, Next, Node, Until, junction, unfolded
+
+# All the duties of an option must be met, and any one option will do.
+Option: TypeAlias = frozenset[Next]
+Owed: TypeAlias = frozenset[Option]
+
+MAX_OPTIONS = 2_000
+
+
+def owed_at_start(formula: Node) -> Owed:
+    return frozenset({frozenset({Next(formula, strong=True)})})
+
+
+def may_end(option: Option) -> bool:
+    return not any(duty.strong for duty in option)
+
+
+def due_now(option: Option, value_of: Callable[[Literal], Node] = lambda literal: literal) -> Node:
+    return junction(True, (unfolded(duty.body, value_of) for duty in option))
+
+
+def progressed(owed: Owed, value_of: Callable[[Literal], Node]) -> Owed:
+    """`value_of` makes each literal true or false at the next position. Nothing is left if the formula broke."""
+    return options_of(junction(False, (due_now(option, value_of) for option in owed)))
+
+
+def options_of(node: Node) -> Owed:
+    """The disjunctive normal form of a junction of `Next` nodes."""
+    if isinstance(node, Next):
+        return frozenset({frozenset({node})})
+    assert isinstance(node, Junction)
+    if not node.needs_all:
+        return _minimal(option for part in node.parts for option in options_of(part))
+    options: Owed = frozenset({frozenset()})
+    for part in node.parts:
+        others = options_of(part)
+        options = _minimal(_tightest(first | second) for first in options for second in others)
+    return options
+
+
+def _minimal(options: Iterable[Option]) -> Owed:
+    kept: list[Option] = []
+    for option in sorted(set(options), key=len):
+        if not any(smaller <= option for smaller in kept):
+            kept.append(option)
+        if len(kept) > MAX_OPTIONS:
+            raise UndecidedError(f"the formula leaves over {MAX_OPTIONS:,} ways open; split it into several")
+    return frozenset(kept)
+
+
+def _tightest(option: Option) -> Option:
+    """Of two deadlines for one thing the earlier is enough. Otherwise `within k` would have 2^k states."""
+    deadlines: dict[tuple[Node, Node], tuple[int, Next]] = {}
+    others = set()
+    for duty in option:
+        body = duty.body
+        if duty.strong and isinstance(body, Until) and body.strong and body.bound is not None:
+            key = body.left, body.right
+            if key not in deadlines or body.bound < deadlines[key][0]:
+                deadlines[key] = body.bound, duty
+        else:
+            others.add(duty)
+    return frozenset(others | {duty for _, duty in deadlines.values()})

@@ -1,0 +1,113 @@
+"""Temporal formulas as written: PDDL's conditions, with temporal operators and `(do action ...)`."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from despite_runner.errors import InputError, suggestion
+from despite_runner.planning import formula as f
+from despite_runner.planning.conditions import ConditionReader, operands_of
+from despite_runner.planning.problem import Problem
+from despite_runner.planning.sexpr import Form, Node, Word, parse
+
+MAX_BOUND = 1000
+
+_ARITY = {
+    **dict.fromkeys(("not", "always", "eventually", "at-end", "next", "weak-next"), 1),
+    **dict.fromkeys(("imply", "until", "weak-until"), 2),
+}
+_INFIX = re.compile(r"^[\s(!]*[GFX]\s*[(!]|->|&|\|")
+_EXAMPLE = "(always (imply (a) (eventually (b))))"
+
+
+@dataclass(frozen=True)
+class Do:
+    """The step at this position is this action. Arguments left out at the end may be anything."""
+
+    step: f.Atom
+
+    def matches(self, step: f.Atom | None) -> bool:
+        own = self.step
+        return step is not None and step.name == own.name and step.args[: len(own.args)] == own.args
+
+    def __str__(self) -> str:
+        return f.form("do", self.step.name, *self.step.args)
+
+
+@dataclass(frozen=True)
+class Compound:
+    operator: str
+    operands: tuple[Rule, ...]
+    variables: tuple[f.Variable, ...] = ()
+    bound: int | None = None
+
+    def __str__(self) -> str:
+        declared = [f.form(*self.variables)] if self.variables else []
+        return f.form(self.operator, *declared, *([] if self.bound is None else [self.bound]), *self.operands)
+
+
+Rule: TypeAlias = f.Atom | f.Comparison | f.Equals | Do | Compound
+
+
+def read_rule(text: str, problem: Problem) -> Rule:
+    if _INFIX.search(text):
+        raise InputError(f"write operators as words, in prefix form, such as {_EXAMPLE}")
+    return _rule(parse(text), ConditionReader(problem, {}))
+
+
+def _rule(node: Node, reader: ConditionReader) -> Rule:
+    if isinstance(node, Word):
+        raise InputError(f"expected a formula in parentheses, found '{node.text}'")
+    head, problem = node.head, reader.problem
+    # A domain may have a predicate called `next`. A fact holds no nested form, and an operator does.
+    if head in problem.predicates and not node.forms:
+        return _with_some(node, reader, first=1)
+    if head in ("and", "or"):
+        return Compound(head, tuple(_rule(item, reader) for item in node.items[1:]))
+    if head in _ARITY:
+        return Compound(head, tuple(_rule(item, reader) for item in operands_of(node, _ARITY[head])))
+    if head in ("exists", "forall"):
+        variables = reader.variables_of(node)
+        return Compound(head, (_rule(node.items[2], reader.within(variables)),), variables)
+    if head == "within":
+        bound, body = operands_of(node, 2)
+        return Compound(head, (_rule(body, reader),), bound=_bound(bound))
+    if head == "do":
+        return _with_some(node, reader, first=2)
+    if head in f.MIRRORED and head != "!=":
+        return reader.comparison(node)
+    if head in problem.predicates:
+        return reader.fact(node)
+    if head in problem.actions:
+        raise InputError(f"'{head}' is an action; write (do {head} ...)")
+    known = {*problem.predicates, *_ARITY, "and", "or", "exists", "forall", "within", "do"}
+    raise InputError(f"unknown predicate or operator '{head}'{suggestion(head, known)}")
+
+
+def _bound(node: Node) -> int:
+    if isinstance(node, Word) and re.fullmatch("[0-9]{1,4}", node.text) and int(node.text) <= MAX_BOUND:
+        return int(node.text)
+    raise InputError(f"'within' needs a whole number of steps up to {MAX_BOUND}, as in (within 2 (a))")
+
+
+def _with_some(node: Form, reader: ConditionReader, first: int) -> Rule:
+    """A type in an argument's place means some object of that type, as in (is_on faucet)."""
+    types, objects = reader.problem.objects_by_type, reader.problem.objects
+    items, variables = list(node.items), []
+    for index, item in enumerate(items[first:], first):
+        if isinstance(item, Word) and item.text in types and item.text not in objects:
+            variables.append(f.Variable(f"?some{index}", item.text))
+            items[index] = Word(variables[-1].name, item.start, item.end)
+    inner, named = reader.within(variables), Form(tuple(items), node.start, node.end)
+    atom = inner.fact(named) if first == 1 else _action(named, inner)
+    return Compound("exists", (atom,), tuple(variables)) if variables else atom
+
+
+def _action(node: Form, reader: ConditionReader) -> Do:
+    call, actions = Form(node.items[1:], node.start, node.end), reader.problem.actions
+    if not call.head:
+        raise InputError("'do' takes an action's name and its arguments, as in (do open ?x)")
+    signatures = {name: action.parameters[: len(call.items) - 1] for name, action in actions.items()}
+    return Do(reader.atom(call, signatures, "action"))
