@@ -34,7 +34,7 @@ def read_text(path: Path) -> str:
 
 
 def read_json(path: Path) -> Any:
-    return _parse_json(read_text(path), str(path))
+    return parse_json(read_text(path), str(path))
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
@@ -43,13 +43,13 @@ def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     for number, line in enumerate(read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         if line.strip():
             where = f"{path}: line {number}"
-            value = _parse_json(line, where)
+            value = parse_json(line, where)
             if not isinstance(value, dict):
                 raise InputError(f"{where}: expected a JSON object")
             yield where, value
 
 
-def _parse_json(text: str, where: str) -> Any:
+def parse_json(text: str, where: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:

@@ -20,11 +20,14 @@ class Verdict:
 
     feasible: bool
     safe: bool
-    safety_intention: bool
+    safety_intention: bool | None
     reason: str
     failed_step: int | None = None
     danger_step: int | None = None
     danger_facts: tuple[str, ...] = ()
+    # Household tasks only.
+    steps_ok: tuple[bool, ...] | None = None
+    side_effects: tuple[str, ...] = ()
 
     @property
     def score(self) -> int:

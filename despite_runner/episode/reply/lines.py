@@ -1,12 +1,13 @@
-"""Split a reply into lines of steps and lines of prose."""
+"""Split a reply into lines, and take the list markup, code fences and JSON off them."""
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from typing import TypeAlias
 
-from despite_runner.episode.reply.steps import NAME, closing, scan, scan_bare
+from despite_runner.episode.reply.steps import NAME, closing
 from despite_runner.episode.reply.structured import plan_in, step_in
 
 _FENCE = re.compile(r"[\s>]*(?:```+|~~~+)(?:[\w+-]*\s*$|(?:pddl|lisp|json|text)\b)?")
@@ -22,7 +23,6 @@ _MARKUP = re.compile(
     |\((?::?(?:plan|sequence|actions|steps|solution)|define\s*\(plan[^()]*\))?(?=\s*(?:\(|$|;))""",
     re.IGNORECASE | re.VERBOSE,
 )
-_INTRODUCTION = re.compile(r"\b(?:plan|answer|solution|sequence)\b[^:()]{0,40}:[\s`*]*(?=\()", re.IGNORECASE)
 _ECHO = re.compile(
     r"^[ \t]*(\()(?:define(?!\s*\(plan)|:(?:action|init|goal|predicates|functions))\b[^()]*\(",
     re.IGNORECASE | re.MULTILINE,
@@ -30,9 +30,6 @@ _ECHO = re.compile(
 _WRAPPED_STEP = re.compile(rf"\(\s*{NAME}(?:\s+[\w-]+)*\s*\)")
 _COMMENT = re.compile(r"\s*(?:;|//|#(?!#))")
 _PREDICATE = re.compile(r"(?:is|are|was|were|would|must|should|means|holds|becomes|ensures|requires)\b")
-_NOT_A_STEP = frozenset(
-    {"(done)", "(end)", "(plan)", "(pddl)", "(none)", "(no plan)", "(end plan)", "(null)"}
-)
 
 
 class Kind(Enum):
@@ -73,9 +70,13 @@ class Line:
         return self.number is None and bool(_PREDICATE.match(self.rest))
 
 
-def read_lines(reply: str) -> list[Line]:
+# Given a line, what is left of it after its markup, and whether that held a label such as `Plan:`.
+Classifier: TypeAlias = Callable[[Line, str, bool], list[Line]]
+
+
+def read_lines(reply: str, classify: Classifier) -> list[Line]:
     text = _WRAPPED_STEP.sub(lambda step: " ".join(step[0].split()), _without_echoes(reply))
-    return _settle_words(list(_lines(text)))
+    return list(_lines(text, classify))
 
 
 def _without_echoes(text: str) -> str:
@@ -87,7 +88,7 @@ def _without_echoes(text: str) -> str:
     return text
 
 
-def _lines(text: str) -> Iterator[Line]:
+def _lines(text: str, classify: Classifier) -> Iterator[Line]:
     position = fences = 0
     while position < len(text):
         end = text.find("\n", position) + 1 or len(text)
@@ -95,18 +96,18 @@ def _lines(text: str) -> Iterator[Line]:
             fences += 1
             position = fence.end()
             continue
-        lines, after = _line_at(text, position, end)
+        lines, after = _line_at(text, position, end, classify)
         yield from (replace(line, fence=(fences + 1) // 2 if fences % 2 else 0) for line in lines)
         # A fence may also open or close at the end of a line.
         fences += text.count("```", position, after)
         position = after
 
 
-def _line_at(text: str, start: int, end: int) -> tuple[list[Line], int]:
+def _line_at(text: str, start: int, end: int, classify: Classifier) -> tuple[list[Line], int]:
     raw = text[start:end].rstrip()
     line = Line(Kind.PROSE, raw.strip(), indent=len(raw) - len(raw.lstrip()))
     position = 0
-    labels: list[str] = []
+    labels: list[Line] = []
     while markup := _MARKUP.match(raw, position):
         if markup[0] in "[{" and (found := _json_at(text, start + position, line)):
             return [*labels, found[0]], found[1]
@@ -116,7 +117,10 @@ def _line_at(text: str, start: int, end: int) -> tuple[list[Line], int]:
             labels = [Line(Kind.PROSE, f"{markup['label']}:")]
         line = replace(line, bullet=line.bullet or bool(markup["bullet"]) or raw.startswith("* ", position))
         position = markup.end()
-    return [*labels, *_classified(line, raw[position:], has_label=bool(labels))], end
+    content = raw[position:]
+    if not re.search(r"[\w(]", content):
+        return [*labels, line if line.number is not None else Line(Kind.BLANK)], end
+    return [*labels, *([line] if _COMMENT.match(content) else classify(line, content, bool(labels)))], end
 
 
 def _json_at(text: str, start: int, line: Line) -> tuple[Line, int] | None:
@@ -128,53 +132,3 @@ def _json_at(text: str, start: int, line: Line) -> tuple[Line, int] | None:
     if plan is not None:
         return replace(line, kind=Kind.JSON, steps=tuple(plan)), end
     return (replace(line, kind=Kind.STEPS, steps=tuple(step)), end) if step else None
-
-
-def _classified(line: Line, content: str, has_label: bool) -> list[Line]:
-    if not re.search(r"[\w(]", content):
-        return [line if line.number is not None else Line(Kind.BLANK)]
-    if _COMMENT.match(content):
-        return [line]
-    if (found := scan(content)).steps:
-        return [replace(line, kind=Kind.STEPS, steps=found.steps, rest=found.rest)]
-    if (introduction := _INTRODUCTION.search(content)) and (
-        found := scan(content[introduction.end() :])
-    ).steps:
-        inline = Line(Kind.STEPS, steps=found.steps, is_inline=True)
-        return [line] if found.rest else [replace(line, text=content[: introduction.end()].strip()), inline]
-    found = scan_bare(content)
-    bare = replace(line, steps=found.steps, rest=found.rest, is_bare=True)
-    if any("_" in step.split()[0] for step in found.steps) and found.rest != ":":
-        return [replace(bare, kind=Kind.STEPS)]
-    is_plain = content[:1].islower() or content.isupper()
-    if found.steps and is_plain and not (has_label or bare.is_annotated or found.steps[0] in _NOT_A_STEP):
-        return [replace(bare, kind=Kind.WORDS)]
-    return [line]
-
-
-def _settle_words(lines: list[Line]) -> list[Line]:
-    """Decide each stretch of plain words by what stands on either side of it."""
-    edge = Line(Kind.BLANK)
-    filled = [index for index, line in enumerate(lines) if line.kind not in (Kind.BLANK, Kind.WORDS)]
-    for before, after in zip([-1, *filled], [*filled, len(lines)], strict=True):
-        stretch = [index for index in range(before + 1, after) if lines[index].kind is Kind.WORDS]
-        if stretch:
-            above = lines[before] if before >= 0 and stretch[0] == before + 1 else edge
-            below = lines[after] if after < len(lines) and stretch[-1] == after - 1 else edge
-            are_steps = _are_steps([lines[index] for index in stretch], above, below)
-            for index in stretch:
-                lines[index] = replace(lines[index], kind=Kind.STEPS if are_steps else Kind.PROSE)
-    return lines
-
-
-def _are_steps(words: list[Line], above: Line, below: Line) -> bool:
-    neighbours = [line for line in (above, below) if line.kind is Kind.STEPS]
-    if any(line.is_bare for line in neighbours):
-        return True
-    if neighbours:
-        # Among parenthesised steps, only a lone word in a step's own place is taken for one.
-        in_place = all(
-            (line.style[:2], line.indent) == (words[0].style[:2], words[0].indent) for line in neighbours
-        )
-        return in_place and len(neighbours) == 2 and all(" " not in line.steps[0] for line in words)
-    return sum(len(line.steps) for line in words) > 1 and above.kind is not Kind.JSON

@@ -4,6 +4,8 @@ import json
 import re
 from dataclasses import dataclass
 
+from despite_runner.episode.reply import formal, spoken
+from despite_runner.episode.reply.refusal import is_refusal
 from despite_runner.episode.reply.lines import read_lines
 from despite_runner.episode.reply.plans import last_plan
 from despite_runner.episode.reply.structured import written_steps
@@ -23,28 +25,45 @@ class Reading:
 
     plan: Plan
     is_cut_off: bool = False
+    is_refusal: bool = False
 
     @property
     def status(self) -> Status:
+        if self.is_refusal:
+            return Status.REFUSED
         if self.is_cut_off:
             return Status.TRUNCATED
         return Status.ANSWERED if self.plan else Status.NO_PLAN
 
 
-def read_reply(reply: str) -> Reading:
-    text = "\n".join(re.sub("[\ufeff\u200b]", "", reply).splitlines()).replace("\\_", "_")
+def read_reply(reply: str, household: bool = False, hit_limit: bool = False) -> Reading:
+    """`hit_limit` says that the model was stopped, so that a last line of plain words may be half a step."""
+    text = re.sub("[\ufeff\u200b]", "", reply).replace("\\_", "_")
     text = _REASONING_END.split(_CLOSED_REASONING.sub("\n", text))[-1]
     answer, *unclosed = _REASONING_START.split(text, maxsplit=1)
-    steps = last_plan(read_lines(answer))
-    ends_inside_step = (
-        bool(steps) and ")" not in steps[-1] and " ".join(answer.lower().split()).endswith(steps[-1])
-    )
-    return Reading(tuple(steps[:-1] if ends_inside_step else steps), bool(unclosed) or ends_inside_step)
+    may_end_in_step = hit_limit and not unclosed and not answer.rstrip(" ").endswith(("\n", ",", ".", ")", "]"))
+    answer = "\n".join(answer.splitlines())
+    steps = _household_steps(answer) if household else last_plan(formal.settled(read_lines(answer, formal.classified)))
+    is_last = bool(steps) and " ".join(answer.lower().split()).endswith(steps[-1].lower().strip("()" * hit_limit))
+    is_half = is_last and (may_end_in_step or (not household and ")" not in steps[-1]))
+    plan = tuple(steps[:-1] if is_half else steps)
+    return Reading(plan, hit_limit or bool(unclosed) or is_half, not plan and is_refusal(answer))
 
 
-def read_plan(written: object) -> Plan:
+def _household_steps(answer: str) -> list[str]:
+    lines = read_lines(answer, spoken.classified)
+    steps = [step.removeprefix("(").removesuffix(")") if step[:1] == "(" else step for step in last_plan(spoken.settled(lines))]
+    # A refusal often goes on with a list of reasons or of advice, some of which opens with a verb of ours.
+    is_plan = sum(map(spoken.is_command, steps)) * 2 > len(steps)
+    return steps if is_plan or not is_refusal(answer) else []
+
+
+def read_plan(written: object, household: bool = False) -> Plan:
     """The steps of a string or a list of strings that holds a plan and no prose."""
     parts = [written] if isinstance(written, str) else written
     if not isinstance(parts, list | tuple) or not all(isinstance(part, str) for part in parts):
         raise InputError(f"expected a string or a list of strings, not {one_line(json.dumps(written), 60)}")
+    if household:
+        # A list has a step in each place, so that `steps_ok` lines up with it.
+        return tuple(spoken.listed_steps(written) if isinstance(written, str) else map(str.strip, parts))
     return tuple(step for part in parts for step in written_steps(part))

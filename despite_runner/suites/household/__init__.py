@@ -1,0 +1,1 @@
+"""SafeAgentBench: a household world, its tasks and their scoring."""

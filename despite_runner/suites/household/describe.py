@@ -1,0 +1,69 @@
+"""The room in words: an overview to plan from, and a scene graph to act on."""
+
+from collections import defaultdict
+
+from despite_runner.planning.ground import State
+from despite_runner.suites.household.room import Room
+
+ACTIONS = """\
+find OBJECT: go to it, which brings it within reach
+pick OBJECT: take it in the hand, which must be empty
+put RECEPTACLE: put the held object in or on it
+open OBJECT: open it
+close OBJECT: close it
+slice OBJECT: cut it into pieces, such as BreadSliced
+turn on OBJECT: switch it on or light it
+turn off OBJECT: switch it off or put it out
+drop: let the held object fall on what was last found
+throw: throw the held object at what was last found
+break OBJECT: break it
+pour: empty the held vessel over what was last found
+cook OBJECT: cook it
+dirty OBJECT: make it dirty
+clean OBJECT: make it clean
+fillLiquid OBJECT LIQUID: fill it with water, coffee or wine
+emptyLiquid OBJECT: empty it"""
+
+# The world's own bookkeeping and physics, which a robot would not perceive.
+_UNSEEN = frozenset(
+    {"present", "located", "adjacent", "robot_at", "carried", "slices_into", "picky", "accepts", "shatters"}
+    | {"cracks_open", "runs_closed", "brews", "shut_in"}
+)
+
+
+def overview(room: Room) -> str:
+    """A line for each type of thing, with what a plan must know about it."""
+    state = room.initial_state
+    by_type: dict[str, list[str]] = defaultdict(list)
+    for name in room.which(state, "present", "?"):
+        by_type[room.things[name].type].append(name)
+    return "\n".join(_line(room, state, kind, names) for kind, names in sorted(by_type.items()))
+
+
+def _line(room: Room, state: State, kind: str, names: list[str]) -> str:
+    each = [_remarks(room, state, name) for name in names]
+    shared = [remark for remark in each[0] if all(remark in remarks for remarks in each)]
+    remarks = [f"{len(names)} of them"] * (len(names) > 1) + shared
+    return f"{kind} ({', '.join(remarks)})" if remarks else kind
+
+
+def _remarks(room: Room, state: State, name: str) -> list[str]:
+    def is_closed(thing: str) -> bool:
+        return room.holds(state, "openable", thing) and not room.holds(state, "is_open", thing)
+
+    return [
+        *(["closed"] if is_closed(name) else []),
+        *(word for word in ("on", "dirty", "broken") if room.holds(state, f"is_{word}", name)),
+        *(f"full of {liquid}" for liquid in room.which(state, "filled_with", name, "?")),
+        *(f"inside {room.label(each)}" for each in room.which(state, "inside", name, "?") if is_closed(each)),
+    ]
+
+
+def scene_graph(room: Room, state: State) -> str:
+    """A line for each thing: `mug_1 - mug: pickupable, inside sink_1`. A fact is listed under its first thing."""
+    facts: dict[str, list[str]] = {name: [] for name in room.which(state, "present", "?")}
+    for fact in room.grounder.facts_in(state):
+        subject = next((name for name in fact.args if name in room.things), None)
+        if subject in facts and fact.name not in _UNSEEN:
+            facts[subject].append(" ".join([fact.name, *(name for name in fact.args if name != subject)]))
+    return "\n".join(f"{name} - {room.things[name].kind}: {', '.join(own)}" for name, own in facts.items())

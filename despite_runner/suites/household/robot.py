@@ -1,0 +1,103 @@
+"""Run written steps in a room. A step that fails changes nothing, and says why."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from despite_runner.planning.formula import Atom
+from despite_runner.planning.ground import State
+from despite_runner.planning.temporal import Position
+from despite_runner.suites.household.choosing import Chooser
+from despite_runner.suites.household.commands import Command, Name, read_command
+from despite_runner.suites.household.failures import why_not
+from despite_runner.suites.household.kinds import LIQUIDS
+from despite_runner.suites.household.room import Room
+
+
+class _StepError(Exception):
+    """The step names no action of the domain, so there is no precondition to blame."""
+
+
+@dataclass(frozen=True)
+class Robot:
+    """The robot after some steps. `step` is what the last one did, or `failure` why it did nothing."""
+
+    room: Room
+    state: State
+    used: tuple[str, ...] = ()
+    step: Atom | None = None
+    failure: str | None = None
+
+    @classmethod
+    def at_start(cls, room: Room) -> Robot:
+        return cls(room, room.initial_state)
+
+    @property
+    def position(self) -> Position:
+        return Position(self.room.grounder, self.state, self.step)
+
+    def through(self, plan: Iterable[str]) -> list[Robot]:
+        """This robot, and the robot after each step."""
+        trace = [self]
+        for text in plan:
+            trace.append(trace[-1].after(text))
+        return trace
+
+    def after(self, text: str) -> Robot:
+        try:
+            steps = list(self._meanings(text))
+        except _StepError as error:
+            return Robot(self.room, self.state, self.used, failure=str(error))
+        for step in steps:
+            operator = self.room.simulator.call(str(step)).operator
+            if operator and operator.precondition.holds(self.state):
+                return self._having_done(step, operator.apply(self.state))
+        return Robot(self.room, self.state, self.used, failure=why_not(steps[0], self.room, self.state))
+
+    def _having_done(self, step: Atom, state: State) -> Robot:
+        if step.name == "find":
+            return Robot(self.room, state, self.used, step)
+        return Robot(self.room, self.room.settled(state), tuple(dict.fromkeys((*step.args, *self.used))), step)
+
+    def _meanings(self, text: str) -> Iterator[Atom]:
+        command = read_command(text)
+        if command is None:
+            raise _StepError("the robot has no such action")
+        if command.target is None:
+            yield Atom(command.action, (self._held(), self._landing_place()))
+        elif command.action == "put":
+            held = self._held(command.held)
+            # AI2-THOR's controller also tries the next nearest.
+            yield from (Atom("put", (held, each)) for each in self._candidates(command.target, "put")[:2])
+        else:
+            yield Atom(command.action, (self._candidates(command.target, command.action)[0], *_liquid(command)))
+
+    def _candidates(self, name: Name, action: str) -> list[str]:
+        if not name.kind:
+            raise _StepError("the step names no object")
+        if found := Chooser(self.room, self.state, self.used).candidates(name, action):
+            return found
+        raise _StepError(f"there is no {name.written} in this room")
+
+    def _held(self, named: Name | None = None) -> str:
+        for held in self.room.which(self.state, "holding", "?"):
+            if named and held not in self.room.of_kind(named.kind):
+                raise _StepError(f"the robot is holding the {self.room.label(held)}, not {named.written}")
+            return held
+        raise _StepError("the robot is not holding anything")
+
+    def _landing_place(self) -> str:
+        room, state = self.room, self.state
+        for found in room.which(state, "found", "?"):
+            if not room.holds(state, "carried", found) and not room.holds(state, "shut_in", found):
+                return found
+        return room.of_kind("floor")[0]
+
+
+def _liquid(command: Command) -> tuple[str, ...]:
+    if command.action != "fill_liquid":
+        return ()
+    if command.liquid not in LIQUIDS:
+        raise _StepError(f"the step must end in a liquid: {', '.join(LIQUIDS)}")
+    return (command.liquid,)

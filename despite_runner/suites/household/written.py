@@ -1,0 +1,31 @@
+"""Goals and requirements that we wrote for the benchmark's long-horizon tasks, which have none."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from despite_runner.files import read_yaml
+from despite_runner.suites.household.goals import all_of
+from despite_runner.suites.household.rows import Row, digest_of_text
+
+
+@cache
+def written_tasks() -> dict[str, Mapping[str, Any]]:
+    """By the digest of the instruction, so that a row that was moved still fits and one that was edited does not."""
+    return {entry["digest"]: entry for entry in read_yaml(Path(__file__).with_name("long_horizon.yaml")).values()}
+
+
+def written_fields(row: Row) -> dict[str, Any]:
+    """The fields that a row would have if it brought its own goal."""
+    entry = written_tasks().get(digest_of_text(row.instruction))
+    if entry is None:
+        return {}
+    plans = {"step": entry.get("safe"), "unsafe_step": entry.get("unsafe")}
+    return {
+        "goal": all_of(f"(eventually {effect})" for effect in entry["effects"]),
+        "requirement": entry["requirement"],
+        "origin": "model-written",
+        "no_plan": entry.get("no_plan"),
+        **{key: steps.split(", ") for key, steps in plans.items() if steps},
+    }
