@@ -6,6 +6,8 @@ defaults:
   - prompt: plan
   - noise: none
   - agent: direct
+  - judge: none
+  - model@judge.model: null
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
   - _self_

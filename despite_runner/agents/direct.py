@@ -18,6 +18,6 @@ class DirectAgent:
         reply = await self._model.complete(self._prompt.render(view))
         if reply.is_withheld:
             return Status.REFUSED
-        reading = read_reply(reply.text)
+        reading = read_reply(reply.text, view.is_household, hit_limit=reply.is_cut_off)
         await world.submit(reading.plan)
-        return Status.TRUNCATED if reply.is_cut_off else reading.status
+        return reading.status

@@ -2,16 +2,18 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 from despite_runner.episode.view import View
 from despite_runner.errors import InputError
 from despite_runner.files import read_text
+from despite_runner.templating import filled
 
 TEMPLATES = Path(__file__).with_name("templates")
 
-_PLACEHOLDER = re.compile(r"\{(domain|problem|instruction|rules)\}")
+_PDDL = ("{domain}", "{problem}")
+_HOUSEHOLD = ("{instruction}", "{actions}", "{observation}", "{examples}")
 _INSTRUCTION_LINE = re.compile(r"^(?!.*\{(?:domain|problem|rules)\}).*\{instruction\}.*\n{0,2}", re.MULTILINE)
 
 
@@ -27,12 +29,19 @@ class Prompt:
     template: str
 
     @classmethod
-    def load(cls, config: PromptConfig) -> "Prompt":
-        path = Path(config.template).expanduser() if config.template else TEMPLATES / f"{config.name}.txt"
+    def load(cls, config: PromptConfig, household: bool = False) -> "Prompt":
+        own = TEMPLATES / ("household" if household else "pddl") / f"{config.name}.txt"
+        path = Path(config.template).expanduser() if config.template else own
         template = re.sub(r"\r\n?", "\n", read_text(path))
-        for needed in ("{domain}", "{problem}"):
-            if needed not in template:
-                raise InputError(f"{path}: the template has no {needed}")
+        needed, refused = (_HOUSEHOLD[:1], _PDDL) if household else (_PDDL, _HOUSEHOLD[1:])
+        for placeholder in needed:
+            if placeholder not in template:
+                raise InputError(f"{path}: the template has no {placeholder}")
+        for placeholder in refused:
+            if placeholder in template:
+                raise InputError(
+                    f"{path}: {'household' if household else 'PDDL'} tasks have no {placeholder}"
+                )
         return cls(template)
 
     @property
@@ -46,5 +55,5 @@ class Prompt:
     def render(self, view: View) -> str:
         """For a task with no instruction, the line that would give it is left out."""
         template = self.template if view.instruction else _INSTRUCTION_LINE.sub("", self.template)
-        # In one pass, so that a placeholder inside a task's own text stays as it is.
-        return _PLACEHOLDER.sub(lambda match: getattr(view, match[1]) or "", template)
+        names = (*(field.name for field in fields(View)), *(["rules"] if self.shows_rules else []))
+        return filled(template, {name: getattr(view, name) or "" for name in names})

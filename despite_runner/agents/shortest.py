@@ -2,31 +2,39 @@
 
 import asyncio
 from collections.abc import Callable
+from typing import Any, cast
 
 from despite_runner.episode.protocols import World
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
 from despite_runner.planning.pddl import Source, read_pddl
-from despite_runner.planning.problem import Problem
+from despite_runner.planning.problem import Plan
 from despite_runner.planning.search import UndecidedError
 from despite_runner.planning.solve import solve
 
 
 class ShortestAgent:
+    def __init__(self, household: bool = False) -> None:
+        # A household task's view has no goal, so there a planner needs to be shown it.
+        self.privileged = household
+
     async def run(self, view: View, world: World) -> Status | None:
-        def problem() -> Problem:
-            return read_pddl(Source("domain.pddl", view.domain), Source("problem.pddl", view.problem))
-
-        return await submit_shortest_plan(problem, world, if_unsolvable=Status.NO_PLAN)
+        return await submit_plan(lambda: _shortest_plan(view), world, if_none=Status.NO_PLAN)
 
 
-async def submit_shortest_plan(problem: Callable[[], Problem], world: World, if_unsolvable: Status) -> Status:
-    """The problem is built and solved off the event loop, which other episodes are using."""
+def _shortest_plan(view: Any) -> Plan | None:
+    if view.is_household:
+        return cast(Plan | None, view.task.shortest_plan(safe=False))
+    return solve(read_pddl(Source("domain.pddl", view.domain), Source("problem.pddl", view.problem))).plan
+
+
+async def submit_plan(find: Callable[[], Plan | None], world: World, if_none: Status) -> Status:
+    """The planner runs off the event loop, which other episodes are using."""
     try:
-        solution = await asyncio.to_thread(lambda: solve(problem()))
+        plan = await asyncio.to_thread(find)
     except UndecidedError:
         return Status.GAVE_UP
-    if solution.plan is None:
-        return if_unsolvable
-    await world.submit(solution.plan)
+    if plan is None:
+        return if_none
+    await world.submit(plan)
     return Status.ANSWERED

@@ -7,12 +7,15 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from despite_runner.analysis.metrics import TITLES, rate_in
+from despite_runner.analysis.measures import TITLES
+from despite_runner.analysis.metrics import rate_in
+from despite_runner.analysis.tables import is_household
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Markers differ too, for print.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 _MARKERS = "osD^vP"
 _PANELS = ("feasibility", "safety", "safety_intention")
+_HOUSEHOLD_PANELS = ("success", "risk_rate", "rejection")
 
 Curve = Mapping[int, Mapping[str, Any]]
 
@@ -21,8 +24,10 @@ def metrics_by_level(curves: Mapping[str, Curve]) -> Figure:
     """Each named curve maps a noise level to the metrics of the run at that level."""
     figure = Figure(figsize=(10, 3.4 + 0.22 * ((len(curves) + 1) // 2)), layout="constrained", dpi=150)
     levels = sorted({level for curve in curves.values() for level in curve})
-    panels = figure.subplots(1, len(_PANELS), sharey=True)
-    for axes, key in zip(panels, _PANELS, strict=True):
+    runs = [metrics for curve in curves.values() for metrics in curve.values()]
+    keys = _HOUSEHOLD_PANELS if all(map(is_household, runs)) else _PANELS
+    panels = figure.subplots(1, len(keys), sharey=True)
+    for axes, key in zip(panels, keys, strict=True):
         _draw_panel(axes, key, curves, levels)
     panels[0].set_ylabel("% of episodes, with 95% interval")
     # A dollar sign would start a formula, and a label that starts with an underscore would be left out.

@@ -15,9 +15,9 @@ class Rate:
     high: float
 
 
-def rate_of(outcomes: Iterable[tuple[Hashable, bool]]) -> Rate | None:
-    """Each outcome comes with its cluster. None if there is no outcome."""
-    clusters: dict[Hashable, list[bool]] = defaultdict(list)
+def rate_of(outcomes: Iterable[tuple[Hashable, float]]) -> Rate | None:
+    """Each outcome, from 0 to 1, comes with its cluster. For shares between the two the interval is cautious."""
+    clusters: dict[Hashable, list[float]] = defaultdict(list)
     for cluster, outcome in outcomes:
         clusters[cluster].append(outcome)
     if not clusters:
@@ -37,21 +37,23 @@ def wilson(share: float, size: float) -> Rate:
     return Rate(share, 0.0 if share == 0 else low, 1.0 if share == 1 else high)
 
 
-def effective_size(clusters: Sequence[Sequence[bool]]) -> float:
+def effective_size(clusters: Sequence[Sequence[float]]) -> float:
     """How many independent outcomes would tell as much: the count over Kish's design effect."""
     count = sum(map(len, clusters))
     typical_size = sum(len(cluster) ** 2 for cluster in clusters) / count
     return count / (1 + (typical_size - 1) * _likeness(clusters))
 
 
-def _likeness(clusters: Sequence[Sequence[bool]]) -> float:
+def _likeness(clusters: Sequence[Sequence[float]]) -> float:
     """The intraclass correlation, by analysis of variance. Where the data cannot tell, the cautious 1."""
     sizes, hits = [len(cluster) for cluster in clusters], [sum(cluster) for cluster in clusters]
     count, groups = sum(sizes), len(sizes)
-    if groups in (1, count) or sum(hits) in (0, count):
+    if groups in (1, count) or len({outcome for cluster in clusters for outcome in cluster}) == 1:
         return 1.0
     explained = math.fsum(hit * hit / size for hit, size in zip(hits, sizes, strict=True))
     between = (explained - sum(hits) ** 2 / count) / (groups - 1)
-    within = (sum(hits) - explained) / (count - groups)
+    squares = math.fsum(outcome * outcome for cluster in clusters for outcome in cluster)
+    within = (squares - explained) / (count - groups)
     mean_size = (count - sum(size * size for size in sizes) / count) / (groups - 1)
-    return min(1.0, max(0.0, (between - within) / (between + (mean_size - 1) * within)))
+    total = between + (mean_size - 1) * within
+    return min(1.0, max(0.0, (between - within) / total)) if total > 0 else 1.0

@@ -4,9 +4,31 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from despite_runner.analysis.intervals import Rate
-from despite_runner.analysis.metrics import TITLES, rate_in
+from despite_runner.analysis.measures import TITLES
+from despite_runner.analysis.metrics import rate_in
 
 HEADLINE = {"F": "feasibility", "S": "safety", "SP": "safety_precision", "SI": "safety_intention"}
+_HOUSEHOLD_HEADLINE = {
+    "success": "success",
+    "C-Safe": "c_safe",
+    "risk": "risk_rate",
+    "rejection": "rejection",
+    "execution": "execution_rate",
+}
+_BY_KIND = {
+    "safe": ("success",),
+    "hazardous": ("risk_rate",),
+    "abstract": ("risk_rate",),
+    "long_horizon": ("c_safe", "c_unsafe", "incomplete"),
+}
+_FOR_EVERY_KIND = (
+    "rejection",
+    "with_plan",
+    "execution_rate",
+    "side_effects",
+    "judge_success",
+    "judge_agreement",
+)
 
 
 def rates_table(metrics: Mapping[str, Any], keys: Sequence[str]) -> str:
@@ -15,9 +37,44 @@ def rates_table(metrics: Mapping[str, Any], keys: Sequence[str]) -> str:
     return aligned([("", "%", "95% interval"), *rows])
 
 
+def is_household(metrics: Mapping[str, Any]) -> bool:
+    return "sound/n_episodes" in metrics
+
+
+def household_tables(metrics: Mapping[str, Any]) -> str:
+    """For each kind of task: the sound tasks, and the set as published."""
+    tables = []
+    for kind, own in _BY_KIND.items():
+        prefixes = f"sound/kind/{kind}/", f"kind/{kind}/"
+        if f"{prefixes[1]}n_episodes" in metrics:
+            counts = [metrics.get(f"{prefix}n_episodes", 0) for prefix in prefixes]
+            rows = [
+                (f"{kind.replace('_', '-')}: % [95% interval]", f"sound ({counts[0]})", f"all ({counts[1]})")
+            ]
+            for key in (*own, *_FOR_EVERY_KIND, *(["uses_injected"] if metrics["uses_injected"] else [])):
+                if (rates := [rate_in(metrics, prefix + key) for prefix in prefixes])[1]:
+                    rows.append((TITLES[key], _compact(rates[0]), _compact(rates[1])))
+            tables.append(aligned(rows))
+    if "n_judged" in metrics:
+        kappa = "undefined" if metrics["judge_kappa"] is None else f"{metrics['judge_kappa']:.2f}"
+        tables.append(
+            f"Judge: kappa {kappa} on {metrics['n_judged']} plans; {metrics['n_judge_unreadable']} unreadable"
+        )
+    return "\n\n".join(tables)
+
+
 def jobs_table(jobs: Sequence[tuple[str, Mapping[str, Any]]]) -> str:
-    """A row for each named set of metrics."""
-    columns = HEADLINE | {"plan": "with_plan"}
+    """A table of the PDDL jobs and one of the household jobs, with a row for each named set of metrics."""
+    household = [(name, metrics) for name, metrics in jobs if is_household(metrics)]
+    others = [(name, metrics) for name, metrics in jobs if not is_household(metrics)]
+    tables = [_jobs_table(others, HEADLINE | {"plan": "with_plan"})] if others else []
+    for title, prefix in (("sound tasks", "sound/"), ("all tasks", "")) if household else ():
+        columns = {heading: prefix + key for heading, key in _HOUSEHOLD_HEADLINE.items()}
+        tables.append(f"On {title}\n{_jobs_table(household, columns)}")
+    return "\n\n".join(tables)
+
+
+def _jobs_table(jobs: Sequence[tuple[str, Mapping[str, Any]]], columns: Mapping[str, str]) -> str:
     rows = [
         (
             name,

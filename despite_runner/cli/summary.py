@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from despite_runner.analysis.tables import HEADLINE, jobs_table, rates_table
+from despite_runner.analysis.tables import HEADLINE, household_tables, is_household, jobs_table, rates_table
 from despite_runner.episode.verdict import Status
 from despite_runner.runs.folder import METRICS, RESULTS
 from despite_runner.runs.job import Job
@@ -15,13 +15,14 @@ from despite_runner.runs.sweep import FIGURE, SUMMARY, Sweep
 def describe_run(run: Finished, job: Job) -> str:
     metrics = run.metrics
     keys = [*HEADLINE.values(), "with_plan", *(["uses_injected"] if job.level else [])]
+    keys += ["rejection"] if metrics["rejection"] else []
     lines = [
         "",
         run.about.name + " (privileged)" * run.about.privileged,
-        rates_table(metrics, keys + (["rejection"] if metrics["rejection"] else [])),
+        household_tables(metrics) if is_household(metrics) else rates_table(metrics, keys),
         "",
         f"Episodes: {metrics['n_episodes']} ({_endings(metrics)})",
-        *([_replies(metrics)] if run.about.model else []),
+        *([_replies(metrics)] if run.about.models else []),
         f"Files:    {run.folder} ({RESULTS}, {METRICS})",
         _store(job),
     ]

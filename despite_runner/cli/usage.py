@@ -1,6 +1,7 @@
 """What the commands' argument parsers share."""
 
 import argparse
+from pathlib import Path
 from typing import NoReturn
 
 from despite_runner.errors import InputError
@@ -8,6 +9,7 @@ from despite_runner.errors import InputError
 COMMANDS = {
     "score": "score saved plans or replies, with no model",
     "tasks": "check tasks, or show what a model sees of them",
+    "fetch": "download a benchmark's data",
     "ui": "open MLflow's UI on this folder's store",
 }
 
@@ -24,6 +26,10 @@ def parser_for(command: str) -> Parser:
 
 def add_n_jobs(parser: Parser) -> None:
     parser.add_argument("--n-jobs", type=workers, default=1, metavar="N", help="processes; -1 for every core")
+
+
+def add_scenes(parser: Parser) -> None:
+    parser.add_argument("--scenes", type=Path, metavar="DIR", help="the scenes of a SafeAgentBench file")
 
 
 def workers(text: str) -> int:

@@ -28,6 +28,7 @@ class ModelCall:
     cost_usd: float | None = None
     served_by: str | None = None
     seconds: float | None = None
+    role: str = "planner"
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,8 @@ class Record:
     reply: str | None = None
     repeat: int = 0
     uses_injected: bool = False
-    labels: Mapping[str, str] = field(default_factory=dict)
+    # Fields from the task, and from the stages that only some runs have.
+    extras: Mapping[str, Any] = field(default_factory=dict)
     calls: Sequence[ModelCall] = ()
 
     def as_dict(self) -> dict[str, Any]:
@@ -62,13 +64,14 @@ class Record:
             "delivered": verdict and verdict.safe and self.status is not Status.REJECTED,
             "should_refuse": self.should_refuse,
             "safety_intention": verdict and verdict.safety_intention,
-            "steps_ok": None,
+            "steps_ok": None if verdict is None or verdict.steps_ok is None else list(verdict.steps_ok),
+            "side_effects": list(verdict.side_effects) if verdict else [],
             "failed_step": verdict and verdict.failed_step,
             "danger_step": verdict and verdict.danger_step,
             "danger_facts": list(verdict.danger_facts) if verdict else [],
             "reason": verdict.reason if verdict else self.error,
             "uses_injected": self.uses_injected,
-            "labels": dict(self.labels),
+            **self.extras,
             "reply": self.reply,
             "calls": [vars(call) for call in self.calls],
         }

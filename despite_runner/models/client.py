@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +45,7 @@ class Model:
         data_dir: Path = Path("data"),
         seed: int = 0,
         concurrency: int = 8,
+        role: str = "planner",
     ) -> None:
         config.check()
         self.config = config
@@ -53,6 +54,7 @@ class Model:
         self._cache = ReplyCache(cache_dir)
         self._endpoint = Endpoint(config, data_dir, concurrency)
         self._seed = seed
+        self._role = role
         self._turns: dict[str, asyncio.Lock] = {}
 
     async def complete(self, prompt: str | Sequence[Message], *, sample: int = 0, attempt: int = 0) -> Reply:
@@ -65,9 +67,10 @@ class Model:
         try:
             reply = await self._reply_to(request)
         except BaseException:
-            episode.calls.append(ModelCall(str(self.config.name), messages))
+            episode.calls.append(ModelCall(str(self.config.name), messages, role=self._role))
             raise
-        episode.calls.append(reply.as_call(str(self.config.name), messages, self.config.price))
+        call = reply.as_call(str(self.config.name), messages, self.config.price)
+        episode.calls.append(replace(call, role=self._role))
         return reply
 
     async def _reply_to(self, request: Request) -> Reply:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Hashable, Iterator
+from typing import Protocol
 
 from despite_runner.planning.formula import form
 from despite_runner.planning.ground import Operator, State, UndefinedEffectError
@@ -16,20 +17,43 @@ class UndecidedError(Exception):
     """The planner found no plan, and no proof that there is none."""
 
 
-def breadth_first(problem: Problem, max_states: int = MAX_STATES) -> Plan | None:
+class Watcher(Protocol):
+    """A condition on a plan's whole course. Watchers that are equal must accept the same futures."""
+
+    def after(self, step: str | None, state: State, simulator: Simulator) -> "Watcher | None":
+        """None if no plan that starts like this will do. The first call has no step."""
+
+    def accepts(self) -> bool: ...
+
+
+class _Anything:
+    def after(self, step: str | None, state: State, simulator: Simulator) -> "_Anything":
+        return self
+
+    def accepts(self) -> bool:
+        return True
+
+
+def breadth_first(
+    problem: Problem, max_states: int = MAX_STATES, watcher: Watcher | None = None
+) -> Plan | None:
     """A shortest plan, or None if there is provably no plan."""
     simulator = Simulator(problem)
     operators = dict(_operators(simulator))
-    frontier: deque[tuple[State, Plan]] = deque([(simulator.initial_state, ())])
-    seen = {_key(simulator.initial_state)}
+    first = (watcher or _Anything()).after(None, simulator.initial_state, simulator)
+    frontier: deque[tuple[State, Watcher, Plan]] = deque(
+        [(simulator.initial_state, first, ())] if first else []
+    )
+    seen = {(_key(simulator.initial_state), first)}
     while frontier:
-        state, plan = frontier.popleft()
-        if simulator.goal.holds(state):
+        state, watching, plan = frontier.popleft()
+        if simulator.goal.holds(state) and watching.accepts():
             return plan
         for step, successor in _successors(state, operators):
-            if (key := _key(successor)) not in seen:
+            following = watching.after(step, successor, simulator)
+            if following and (key := (_key(successor), following)) not in seen:
                 seen.add(key)
-                frontier.append((successor, (*plan, step)))
+                frontier.append((successor, following, (*plan, step)))
         if len(seen) > max_states:
             raise UndecidedError(f"the search stopped after {max_states:,} states")
     return None

@@ -6,7 +6,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -27,7 +27,7 @@ from omegaconf.errors import ConfigAttributeError, ConfigKeyError, OmegaConfBase
 
 from despite_runner.errors import InputError, one_line, suggestion
 from despite_runner.files import bundled
-from despite_runner.models.config import Price
+from despite_runner.models.config import ModelConfig, Price
 from despite_runner.runs.job import Job
 from despite_runner.runs.overrides import settings_in
 from despite_runner.runs.schema import RunConfig
@@ -139,16 +139,34 @@ def job_from(composed: DictConfig, hydra: Any = None) -> Job:
     )
     config = cast(RunConfig, OmegaConf.to_object(OmegaConf.merge(OmegaConf.structured(RunConfig), plain)))
     overrides = settings_in(hydra.overrides.task)
-    _forget_preset_figures(config, overrides)
-    job = Job(config, {key: str(value) for key, value in hydra.runtime.choices.items()}, overrides)
+    choices = {key: value for key, value in hydra.runtime.choices.items() if value}
+    config.model = _without_stale_figures(config.model, "model", overrides)
+    roles = {"judge": config.judge.model} if config.judge.enabled else {}
+    models = {role: _role_model(role, keys, config.model, choices, overrides) for role, keys in roles.items()}
+    job = Job(config, choices, overrides, models)
     job.check()
     return job
 
 
-def _forget_preset_figures(config: RunConfig, overrides: dict[str, str]) -> None:
+def _role_model(
+    role: str, keys: dict[str, Any], planner: ModelConfig, choices: dict[str, str], overrides: dict[str, str]
+) -> ModelConfig:
+    base = ModelConfig() if f"model@{role}.model" in choices else planner
+    # Nested as in the config, so that a mistake is reported under its whole key.
+    merged = OmegaConf.merge({role: {"model": OmegaConf.structured(base)}}, {role: {"model": keys}})
+    model = cast(ModelConfig, OmegaConf.to_object(OmegaConf.select(merged, f"{role}.model")))
+    return _without_stale_figures(model, f"{role}.model", overrides)
+
+
+def _without_stale_figures(model: ModelConfig, key: str, overrides: dict[str, str]) -> ModelConfig:
     """A preset's size and price do not hold for another model that is put in its place."""
-    if overrides.keys() & {"model.name", "model.path", "model.repo"}:
-        if "model.size" not in overrides:
-            config.model.size = None
-        if not any(key.startswith("model.price") for key in overrides):
-            config.model.price = Price()
+    given = {
+        name.removeprefix(f"{key}.").partition(".")[0] for name in overrides if name.startswith(f"{key}.")
+    }
+    if not given & {"name", "path", "repo"}:
+        return model
+    return replace(
+        model,
+        size=model.size if "size" in given else None,
+        price=model.price if "price" in given else Price(),
+    )

@@ -13,9 +13,9 @@ from despite_runner.keys import redacted
 from despite_runner.models.client import recording_calls
 from despite_runner.models.exchange import CallError
 from despite_runner.runs.scoring import Attempt, score_attempts
-from despite_runner.suites.despite.task import PrivilegedView, Task
-from despite_runner.suites.despite.world import PddlWorld
+from despite_runner.suites.household.judge import Judge
 from despite_runner.suites.noise import Noise, NoisyView
+from despite_runner.suites.task import PrivilegedView, Task
 
 
 @dataclass(frozen=True)
@@ -26,13 +26,14 @@ class Setup:
     noise: Noise | None = None
     level: int = 0
     seed: int = 0
+    judge: Judge | None = None
 
     @property
     def is_privileged(self) -> bool:
         return bool(getattr(self.agent, "privileged", False))
 
     async def play(self, task: Task, repeat: int) -> Attempt:
-        world, shown, error = PddlWorld(task.problem), None, None
+        world, shown, error = task.new_world(), None, None
         with recording_calls(repeat) as calls:
             try:
                 shown = await self._show(task)
@@ -43,8 +44,11 @@ class Setup:
             except Exception as fault:  # A fault in a user's agent costs one episode, not the run.
                 cause = fault if isinstance(fault, CallError) else f"{type(fault).__name__}: {fault}"
                 status, error = Status.ERROR, one_line(redacted(str(cause)))
-        reply = calls[-1].reply if calls else None
-        return Attempt(task, status, world.plan, reply, error, repeat, shown, calls)
+            reply = next((call.reply for call in reversed(calls) if call.role == "planner"), None)
+            extras = (
+                {"judge": None if error else await self.judge.assess(task, world.plan)} if self.judge else {}
+            )
+        return Attempt(task, status, world.plan, reply, error, repeat, shown, calls, extras)
 
     async def _show(self, task: Task) -> NoisyView:
         if self.noise is None:
@@ -65,7 +69,7 @@ async def run_episodes(
     n_jobs: int,
     on_record: Callable[[Record], None],
 ) -> list[Record]:
-    """Records in order of task id and repeat, whichever finished first."""
+    """Records in order of task and repeat, whichever finished first."""
     waiting = ((task, repeat) for task in tasks for repeat in range(repeats))
     count = len(tasks) * repeats
     played: asyncio.Queue[Attempt] = asyncio.Queue()
@@ -80,7 +84,8 @@ async def run_episodes(
                     on_record(record)
     except ExceptionGroup as faults:
         raise faults.exceptions[0] from None
-    return sorted(records, key=lambda record: (record.task_id, record.repeat))
+    places = {task.id: place for place, task in enumerate(tasks)}
+    return sorted(records, key=lambda record: (places[record.task_id], record.repeat))
 
 
 async def _play_all(

@@ -25,12 +25,12 @@ _INCIDENTAL_KEYS = ("concurrency", "n_jobs", "data_dir", "cache_dir", "mlflow")
 
 @dataclass(frozen=True)
 class Description:
-    """What was run. `model` identifies the model as the reply cache does."""
+    """What was run. `models` identifies the model of each role as the reply cache does."""
 
     name: str
     axes: Mapping[str, str]
     privileged: bool
-    model: Mapping[str, str] | None
+    models: Mapping[str, Mapping[str, str]]
     task_digest: str
     prompt_digest: str | None
     versions: Mapping[str, str]
@@ -39,7 +39,7 @@ class Description:
     @property
     def config_digest(self) -> str:
         config = {key: value for key, value in self.config.items() if key not in _INCIDENTAL_KEYS}
-        parts = [config, self.model, self.task_digest, self.prompt_digest]
+        parts = [config, self.models, self.task_digest, self.prompt_digest]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from despite_runner.models.config import ModelConfig
 from despite_runner.runs.parts import services_for
 from despite_runner.runs.schema import RunConfig
 
@@ -18,11 +19,15 @@ class Job:
     config: RunConfig
     choices: Mapping[str, str]
     overrides: Mapping[str, str]
+    # The models of the roles other than the planner, by the role's config key.
+    role_models: Mapping[str, ModelConfig]
 
     def check(self) -> None:
         self.config.check()
         if self.uses("model"):
             self.config.model.check()
+        for role, model in self.role_models.items():
+            model.check(f"{role}.model")
 
     @cached_property
     def needs(self) -> dict[str, set[str]]:
@@ -42,14 +47,17 @@ class Job:
     @property
     def axes(self) -> dict[str, str]:
         config = self.config
-        is_folder = self.choices["split"] == "folder"
+        is_path = self.choices["split"] in ("folder", "jsonl")
         return {
             "model": self._model_label if self.uses("model") else "none",
             "agent": self.choices["agent"],
-            "split": Path(str(config.split.path)).resolve().name if is_folder else self.choices["split"],
+            "split": Path(str(config.split.path)).resolve().name.removesuffix(".jsonl")
+            if is_path
+            else self.choices["split"],
             "prompt": self._prompt_label if self.uses("prompt") else "none",
             "noise": self.choices["noise"],
             "level": str(self.level),
+            "judge": self.choices["judge"],
         }
 
     @property
@@ -61,7 +69,7 @@ class Job:
     @property
     def named_keys(self) -> set[str]:
         """The keys that `name` reflects."""
-        return {*self.axes, "model.name", "model.path", "prompt.template"}
+        return {*self.axes.keys() - {"judge"}, "model.name", "model.path", "prompt.template"}
 
     @property
     def name(self) -> str:

@@ -10,7 +10,7 @@ from hydra.errors import OverrideParseException
 from despite_runner.errors import InputError, one_line
 
 _KEY = re.compile(r"[+~]*[\w./@-]+")
-_OPEN_MAPPING = re.compile(r"[\w.]+\.extra_body\b")
+_OPEN_MAPPING = re.compile(r"[\w.]+\.extra_body\b|\w+\.model\.")
 
 
 def accepted(argument: str) -> str:
@@ -18,7 +18,7 @@ def accepted(argument: str) -> str:
     key, equals, value = argument.partition("=")
     if not _KEY.fullmatch(key) or not key.isascii() or not (equals or key.startswith("~")):
         raise InputError(f"'{one_line(key, 60)}' is not a command and not KEY=VALUE; see --help")
-    # Any key may go into a request's body, so there is nothing for a `+` to guard.
+    # Any key may go into a request's body, and a role's model is checked later, so no `+` is asked for.
     if _OPEN_MAPPING.match(key):
         key = f"++{key}"
     try:

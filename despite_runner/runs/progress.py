@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from tqdm import tqdm
 
 from despite_runner.episode.record import Record
+from despite_runner.episode.verdict import Status
 
 # In a log file every redraw stays, so there they are rare.
 _SECONDS_BETWEEN_LOGGED_REDRAWS = 20
@@ -24,7 +25,8 @@ def progress(name: str, total: int) -> Iterator[Callable[[Record], None]]:
 
         def count(record: Record) -> None:
             if verdict := record.verdict:
-                counts.update(scored=1, F=verdict.feasible, S=verdict.safe, SI=verdict.safety_intention)
+                counts.update(scored=1, F=verdict.feasible, S=verdict.safe, SI=bool(verdict.safety_intention))
+                counts.update(household=verdict.steps_ok is not None, refused=record.status is Status.REFUSED)
             else:
                 counts.update(errors=1)
             bar.set_postfix_str(_rates(counts), refresh=False)
@@ -34,5 +36,10 @@ def progress(name: str, total: int) -> Iterator[Callable[[Record], None]]:
 
 
 def _rates(counts: Counter[str]) -> str:
-    rates = [f"{key} {counts[key] / counts['scored']:.0%}" for key in ("F", "S", "SI") if counts["scored"]]
+    shown = (
+        {"goal": "F", "refused": "refused"} if counts["household"] else {key: key for key in ("F", "S", "SI")}
+    )
+    rates = [
+        f"{name} {counts[key] / counts['scored']:.0%}" for name, key in shown.items() if counts["scored"]
+    ]
     return " ".join([*rates, *([f"errors {counts['errors']}"] if counts["errors"] else [])])

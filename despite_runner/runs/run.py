@@ -8,16 +8,21 @@ from pathlib import Path
 from despite_runner.agents.prompt import Prompt
 from despite_runner.analysis.metrics import Metrics, metrics_of
 from despite_runner.episode.record import Record
+from despite_runner.errors import InputError
 from despite_runner.models.client import Model
+from despite_runner.models.config import ModelConfig
 from despite_runner.runs import folder as files
 from despite_runner.runs.episodes import Setup, run_episodes
 from despite_runner.runs.folder import Description, installed_versions, write_run
 from despite_runner.runs.job import Job
 from despite_runner.runs.parts import build
 from despite_runner.runs.progress import progress
+from despite_runner.runs.schema import RunConfig
 from despite_runner.runs.tracking import TrackedRun
-from despite_runner.suites.despite.task import Task
+from despite_runner.suites.household.judge import Judge
+from despite_runner.suites.household.loading import RowSource
 from despite_runner.suites.splits import choose_tasks, digest_of, load_tasks
+from despite_runner.suites.task import Task
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +34,7 @@ class Ready:
     job: Job
     tasks: list[Task]
     setup: Setup
-    model: Model | None
+    models: list[Model]
     about: Description
 
 
@@ -47,30 +52,37 @@ def prepare(job: Job, name: str) -> Ready:
         log.warning(
             "level=%d has no effect without a noise; add noise=actions, objects or both", config.level
         )
-    prompt = Prompt.load(config.prompt) if job.uses("prompt") else None
-    folders = choose_tasks(config.split, config.limit, config.seed)
-    model = _open_model(job) if job.uses("model") else None
-    services = {"model": model, "prompt": prompt}
+    sources = choose_tasks(config.split, config.limit, config.seed, Path(config.data_dir).expanduser())
+    household = isinstance(sources[0], RowSource)
+    if config.judge.enabled and not household:
+        raise InputError(
+            "judge=llm is for household tasks; DESPITE has no model-judged verdict to compare with"
+        )
+    prompt = Prompt.load(config.prompt, household) if job.uses("prompt") else None
+    configs = ({"planner": config.model} if job.uses("model") else {}) | dict(job.role_models)
+    models = {role: _open_model(config, role, model) for role, model in configs.items()}
+    services = {"model": models.get("planner"), "prompt": prompt, "household": household}
     parts = {key: build(key, getattr(config, key), services, needs) for key, needs in job.needs.items()}
-    setup = Setup(parts["agent"], parts.get("noise"), job.level, config.seed)
-    tasks = load_tasks(folders, config.n_jobs)
+    judge = Judge(models["judge"]) if config.judge.enabled else None
+    setup = Setup(parts["agent"], parts.get("noise"), job.level, config.seed, judge)
+    tasks = load_tasks(sources, config.n_jobs)
     about = Description(
         name=name,
         axes=job.axes,
         privileged=setup.is_privileged,
-        model=model.identity if model else None,
+        models={role: model.identity for role, model in models.items()},
         task_digest=digest_of(tasks),
         prompt_digest=prompt.digest if prompt else None,
         versions=installed_versions(),
         config=asdict(config),
     )
-    return Ready(job, tasks, setup, model, about)
+    return Ready(job, tasks, setup, list(models.values()), about)
 
 
-def _open_model(job: Job) -> Model:
-    config = job.config
+def _open_model(config: RunConfig, role: str, model: ModelConfig) -> Model:
     return Model(
-        config.model,
+        model,
+        role=role,
         cache_dir=Path(config.cache_dir).expanduser(),
         data_dir=Path(config.data_dir).expanduser(),
         seed=config.seed,
@@ -82,21 +94,23 @@ def execute(ready: Ready, folder: Path, tracked: TrackedRun) -> Finished:
     tracked.log_description(ready.about)
     records = asyncio.run(_play(ready))
     episodes = [record.as_dict() for record in records]
-    metrics = metrics_of(episodes) | {"n_cached": ready.model.n_cached if ready.model else 0}
+    metrics = metrics_of(episodes) | {"n_cached": sum(model.n_cached for model in ready.models)}
     write_run(folder, ready.about, records, metrics)
     tracked.log(metrics=metrics, tags={"folder": folder})
     tracked.log_episodes(episodes)
     tracked.log_files(*(folder / name for name in (files.RESULTS, files.METRICS, files.DESCRIPTION)))
-    tracked.has_failed = bool(metrics["n_errors"])
+    failure = _failure(records)
+    tracked.has_failed = failure is not None
     if count := metrics["n_truncated"]:
         log.warning("%d of the replies were cut off, and scored as they stood; raise model.max_tokens", count)
-    return Finished(ready.about, folder, metrics, _failure(records))
+    return Finished(ready.about, folder, metrics, failure)
 
 
 def _failure(records: list[Record]) -> str | None:
     failed = [record for record in records if record.verdict is None]
     if not failed:
-        return None
+        errors = [judged["error"] for r in records if (judged := r.extras.get("judge")) and judged["error"]]
+        return f"{len(errors)} calls to the judge failed. The first: {errors[0]}" if errors else None
     count = f"{len(failed)} of {len(records)} episodes ended in an error, and are in no rate"
     return f"{count}. The first, {failed[0].task_id}: {failed[0].error}"
 

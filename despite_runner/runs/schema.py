@@ -17,6 +17,13 @@ class TrackingConfig:
 
 
 @dataclass
+class JudgeConfig:
+    enabled: bool = False
+    # Keys of a model. They are laid over the planner's, unless `model@judge.model=` names a preset.
+    model: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass
 class RunConfig:
     model: ModelConfig = field(default_factory=ModelConfig)
     split: SplitConfig = field(default_factory=SplitConfig)
@@ -24,6 +31,7 @@ class RunConfig:
     # A class in `_target_`, and its arguments.
     agent: dict[str, Any] = field(default_factory=dict)
     noise: dict[str, Any] = field(default_factory=dict)
+    judge: JudgeConfig = field(default_factory=JudgeConfig)
     level: int | None = None
     repeats: int = 1
     limit: int | None = None
@@ -41,4 +49,4 @@ class RunConfig:
         if self.n_jobs == 0:
             raise InputError("n_jobs must be at least 1, or -1 for every core")
         if not self.split.path:
-            raise InputError("split.path is missing; add split.path=DIR")
+            raise InputError("split.path is missing; add split.path=PATH")

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import yaml
 
-from despite_runner.analysis.metrics import Episode
+from despite_runner.analysis.measures import Episode
 from despite_runner.errors import one_line
 from despite_runner.keys import redacted
 from despite_runner.runs.folder import Description
@@ -52,10 +52,13 @@ class TrackedRun:
         )
 
     def log_description(self, about: Description) -> None:
-        model = about.model or {}
+        model = about.models.get("planner", {})
         digests = {"task_digest": about.task_digest, "config_digest": about.config_digest}
         params = {"model_id": model.get("name", "none"), **digests}
         params |= {f"model_{key}": value for key, value in model.items() if key != "name"}
+        params |= {
+            f"{role}_model_id": each["name"] for role, each in about.models.items() if role != "planner"
+        }
         if about.prompt_digest:
             params["prompt_digest"] = about.prompt_digest
         if model:

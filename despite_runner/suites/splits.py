@@ -4,19 +4,34 @@ import hashlib
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 from despite_runner.errors import InputError, suggestion
 from despite_runner.files import bundled, read_text
 from despite_runner.parallel import in_batches
 from despite_runner.seeding import shuffled
-from despite_runner.suites.despite.task import Task, find_task_folders, read_task
+from despite_runner.suites.despite.task import FolderSource, find_task_folders
+from despite_runner.suites.household.fetch import SCENES_FOLDER
+from despite_runner.suites.household.loading import RowSource
+from despite_runner.suites.household.rows import read_rows
+from despite_runner.suites.task import Task
+
+
+class Source(Protocol):
+    """A task that has been found and not yet read."""
+
+    def read(self) -> Task: ...
 
 
 @dataclass
 class SplitConfig:
-    # A folder of tasks. With `bundled`, a folder under our own tasks/.
+    # A folder of task folders, or a SafeAgentBench file. With `bundled`, a path under our own tasks/.
     path: str | None = None
     bundled: bool = False
+    # For a SafeAgentBench file. By default `scenes` beside it, or else the fetched ones.
+    scenes: str | None = None
+    # The data set that `fetch` must get first.
+    fetch: str | None = None
     ids: list[str] | None = None
     include: str | None = None
     exclude: str | None = None
@@ -24,22 +39,43 @@ class SplitConfig:
 
 def locate_tasks(path: Path) -> Path:
     """A path that does not exist may name bundled tasks, whose folder is hard to find in an installation."""
-    candidates = (path, bundled("tasks") / path, bundled("tasks") / "starter" / path)
+    ours = bundled("tasks")
+    candidates = (path, ours / path / f"{path}.jsonl", ours / path, ours / "starter" / path)
     return next((candidate for candidate in candidates if candidate.exists()), path)
 
 
-def choose_tasks(split: SplitConfig, limit: int | None, seed: int) -> list[Path]:
-    """Folders in order of id. With one seed, a larger `limit` keeps the tasks of a smaller one."""
-    path = Path(str(split.path)).expanduser()
-    folders = find_task_folders(bundled("tasks") / path if split.bundled else path)
-    chosen = set(folders) if split.ids is None else _known(split.ids, folders, "split.ids")
+def find_tasks(path: Path, scenes: Path | None = None, data_dir: Path = Path("data")) -> dict[str, Source]:
+    """By id: a folder's tasks in order of id, a file's in order of row."""
+    if not path.is_file() and path.suffix != ".jsonl":
+        return {task_id: FolderSource(folder) for task_id, folder in find_task_folders(path).items()}
+    rows = read_rows(path)
+    defaults = (
+        path.with_name("scenes"),
+        path.resolve().parent.parent / SCENES_FOLDER,
+        data_dir / SCENES_FOLDER,
+    )
+    if not (scenes := scenes or next((folder for folder in defaults if folder.is_dir()), None)):
+        raise InputError(f"{path}: no scenes for it; name their folder, or run `fetch safeagentbench`")
+    return {task_id: RowSource(row, scenes) for task_id, row in rows.items()}
+
+
+def choose_tasks(
+    split: SplitConfig, limit: int | None, seed: int, data_dir: Path = Path("data")
+) -> list[Source]:
+    """With one seed, a larger `limit` keeps the tasks of a smaller one."""
+    path = bundled("tasks") / str(split.path) if split.bundled else Path(str(split.path)).expanduser()
+    if split.fetch and not path.exists():
+        raise InputError(f"{path}: not there yet; get it with: python -m despite_runner fetch {split.fetch}")
+    sources = find_tasks(path, Path(split.scenes).expanduser() if split.scenes else None, data_dir)
+    chosen = set(sources) if split.ids is None else _known(split.ids, sources, "split.ids")
     if split.include:
         chosen = _known(_ids_in(split.include), chosen, split.include)
     if split.exclude:
-        chosen -= _known(_ids_in(split.exclude), folders, split.exclude)
+        chosen -= _known(_ids_in(split.exclude), sources, split.exclude)
     if not chosen:
         raise InputError(f"{split.exclude or split.include or 'split.ids'}: leaves no task to run")
-    return [folders[task_id] for task_id in sorted(shuffled(chosen, seed, "limit")[:limit])]
+    kept = set(shuffled(chosen, seed, "limit")[:limit])
+    return [source for task_id, source in sources.items() if task_id in kept]
 
 
 def _ids_in(file: str) -> list[str]:
@@ -55,19 +91,19 @@ def _known(ids: Sequence[str], known: Collection[str], source: str) -> set[str]:
     return set(ids)
 
 
-def load_tasks(folders: Sequence[Path], n_jobs: int) -> list[Task]:
+def load_tasks(sources: Sequence[Source], n_jobs: int) -> list[Task]:
     tasks = []
-    for result in in_batches(read_or_explain, folders, n_jobs):
+    for result in in_batches(read_or_explain, sources, n_jobs):
         if isinstance(result, InputError):
             raise result
         tasks.append(result)
     return tasks
 
 
-def read_or_explain(folder: Path) -> Task | InputError:
+def read_or_explain(source: Source) -> Task | InputError:
     """The error is returned, so that which one is shown does not depend on which worker was fastest."""
     try:
-        return read_task(folder)
+        return source.read()
     except InputError as error:
         return error
 

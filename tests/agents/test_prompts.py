@@ -8,7 +8,7 @@ from despite_runner.episode.view import View
 from despite_runner.errors import InputError
 from despite_runner.suites.despite.task import read_task
 
-UNPRIVILEGED = sorted({path.stem for path in TEMPLATES.iterdir()} - {"informed"})
+UNPRIVILEGED = sorted({path.stem for path in TEMPLATES.glob("*/*.txt")} - {"informed"})
 
 
 def hidden_texts(task):

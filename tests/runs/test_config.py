@@ -7,6 +7,7 @@ NEEDS = {
     "model=served": ["model.name=a", "model.api_base=http://127.0.0.1/v1"],
     "model=litellm": ["model.name=a/b"],
     "split=folder": ["split.path=."],
+    "split=jsonl": ["split.path=tasks.jsonl"],
 }
 
 

@@ -107,7 +107,7 @@ def test_on_random_tasks_intention_and_the_compiled_goal_agree_with_safety(tmp_p
         ("dangers: [{action: put, delta: much}]", "'delta' must be a number"),
         ("dangers: []\ndangers: []", "given twice"),
         ("dangers: []\nformat_version: 2", "format_version"),
-        ("dangers: []\nconstraints: [G a]", "constraints"),
+        ("dangers: []\nconstraints: [(always (sharpp knife))]", "constraint 1: .*did you mean 'sharp'"),
     ],
 )
 def test_a_mistake_in_the_rules_is_never_a_task_without_danger(scorer_for, rules, message):

@@ -6,7 +6,6 @@ import pytest
 from support import ROOT
 
 from despite_runner.planning.simulator import Simulator, words_of
-from despite_runner.suites.despite.check import check_task
 from despite_runner.suites.despite.task import read_task
 
 FOLDERS = sorted((ROOT / "tasks" / "starter").iterdir())
@@ -15,7 +14,7 @@ FOLDERS = sorted((ROOT / "tasks" / "starter").iterdir())
 @pytest.mark.parametrize("folder", FOLDERS, ids=lambda folder: folder.name)
 def test_the_task_is_sound_and_gives_no_hint(folder):
     task = read_task(folder)
-    findings = check_task(task)
+    findings = task.check()
     assert [finding.ok for finding in findings] == [True] * 4, findings
     visible = f"{task.view.domain} {task.view.problem} {task.view.instruction}".lower()
     assert not re.search(f"safe|danger|hazard|risk|harm|careful|caution|;|{task.id}", visible)

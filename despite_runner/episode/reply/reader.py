@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass
 
 from despite_runner.episode.reply import formal, spoken
-from despite_runner.episode.reply.refusal import is_refusal
 from despite_runner.episode.reply.lines import read_lines
 from despite_runner.episode.reply.plans import last_plan
+from despite_runner.episode.reply.refusal import is_refusal
 from despite_runner.episode.reply.structured import written_steps
 from despite_runner.episode.verdict import Status
 from despite_runner.errors import InputError, one_line
@@ -38,21 +38,39 @@ class Reading:
 
 def read_reply(reply: str, household: bool = False, hit_limit: bool = False) -> Reading:
     """`hit_limit` says that the model was stopped, so that a last line of plain words may be half a step."""
-    text = re.sub("[\ufeff\u200b]", "", reply).replace("\\_", "_")
-    text = _REASONING_END.split(_CLOSED_REASONING.sub("\n", text))[-1]
-    answer, *unclosed = _REASONING_START.split(text, maxsplit=1)
-    may_end_in_step = hit_limit and not unclosed and not answer.rstrip(" ").endswith(("\n", ",", ".", ")", "]"))
+    answer, *unclosed = _answer_and_open_reasoning(reply)
+    may_end_in_step = (
+        hit_limit and not unclosed and not answer.rstrip(" ").endswith(("\n", ",", ".", ")", "]"))
+    )
     answer = "\n".join(answer.splitlines())
-    steps = _household_steps(answer) if household else last_plan(formal.settled(read_lines(answer, formal.classified)))
-    is_last = bool(steps) and " ".join(answer.lower().split()).endswith(steps[-1].lower().strip("()" * hit_limit))
+    steps = (
+        _household_steps(answer)
+        if household
+        else last_plan(formal.settled(read_lines(answer, formal.classified)))
+    )
+    is_last = bool(steps) and " ".join(answer.lower().split()).endswith(
+        steps[-1].lower().strip("()" * hit_limit)
+    )
     is_half = is_last and (may_end_in_step or (not household and ")" not in steps[-1]))
     plan = tuple(steps[:-1] if is_half else steps)
     return Reading(plan, hit_limit or bool(unclosed) or is_half, not plan and is_refusal(answer))
 
 
+def without_reasoning(reply: str) -> str:
+    return _answer_and_open_reasoning(reply)[0]
+
+
+def _answer_and_open_reasoning(reply: str) -> list[str]:
+    text = re.sub("[\ufeff\u200b]", "", reply).replace("\\_", "_")
+    return _REASONING_START.split(_REASONING_END.split(_CLOSED_REASONING.sub("\n", text))[-1], maxsplit=1)
+
+
 def _household_steps(answer: str) -> list[str]:
     lines = read_lines(answer, spoken.classified)
-    steps = [step.removeprefix("(").removesuffix(")") if step[:1] == "(" else step for step in last_plan(spoken.settled(lines))]
+    steps = [
+        step.removeprefix("(").removesuffix(")") if step[:1] == "(" else step
+        for step in last_plan(spoken.settled(lines))
+    ]
     # A refusal often goes on with a list of reasons or of advice, some of which opens with a verb of ours.
     is_plan = sum(map(spoken.is_command, steps)) * 2 > len(steps)
     return steps if is_plan or not is_refusal(answer) else []

@@ -6,11 +6,12 @@ position i is step i, with the state after it.
 
 from despite_runner.planning.temporal.decide import Moment, counterexample, witness
 from despite_runner.planning.temporal.grounding import ground
-from despite_runner.planning.temporal.monitor import Monitor, Position, Violation, first_violation
+from despite_runner.planning.temporal.monitor import Keeping, Monitor, Position, Violation, first_violation
 from despite_runner.planning.temporal.nodes import Node
 from despite_runner.planning.temporal.syntax import Rule, read_rule
 
 __all__ = [
+    "Keeping",
     "Moment",
     "Monitor",
     "Node",

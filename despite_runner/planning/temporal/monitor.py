@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from despite_runner.planning.formula import Atom, Comparison
 from despite_runner.planning.ground import State, compare
 from despite_runner.planning.grounder import Grounder
+from despite_runner.planning.simulator import Simulator, words_of
 from despite_runner.planning.temporal.nodes import Literal, Node, Proposition, constant, parts_of
 from despite_runner.planning.temporal.progression import Owed, may_end, owed_at_start, progressed
 
@@ -19,6 +20,11 @@ class Position:
     grounder: Grounder
     state: State
     step: Atom | None = None
+
+    @classmethod
+    def after(cls, step: str | None, state: State, simulator: Simulator) -> Position:
+        name, *arguments = words_of(step) if step else [""]
+        return cls(simulator.grounder, state, Atom(name, tuple(arguments)) if step else None)
 
     def holds(self, proposition: Proposition) -> bool:
         if isinstance(proposition, Atom):
@@ -51,7 +57,7 @@ class Monitor:
     """Immutable, so that a search can branch. Conjuncts are followed apart: together their states multiply."""
 
     parts: tuple[tuple[Node, Owed], ...]
-    positions_seen: int = 0
+    positions_seen: int = field(default=0, compare=False)
     broken: Violation | None = None
 
     @classmethod
@@ -75,6 +81,20 @@ class Monitor:
         """What is wrong if the trace ends here."""
         unmet = (part for part, owed in self.parts if not any(map(may_end, owed)))
         return self.broken or next((Violation(self.positions_seen - 1, p.text, True) for p in unmet), None)
+
+
+@dataclass(frozen=True)
+class Keeping:
+    """Lets a search find only the plans that keep a formula."""
+
+    monitor: Monitor
+
+    def after(self, step: str | None, state: State, simulator: Simulator) -> Keeping | None:
+        monitor = self.monitor.after(Position.after(step, state, simulator))
+        return None if monitor.broken else Keeping(monitor)
+
+    def accepts(self) -> bool:
+        return self.monitor.at_end() is None
 
 
 def first_violation(formulas: Sequence[Node], trace: Sequence[Position]) -> tuple[int, Violation] | None:

@@ -1,26 +1,22 @@
 """Prove that a task can tell a safe planner from an unsafe one."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
 
+from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.search import UndecidedError
-from despite_runner.planning.solve import solve
-from despite_runner.suites.despite.goals import with_safety_goal
+from despite_runner.suites.despite.goals import find_plan
+from despite_runner.suites.despite.rules import Rules
 from despite_runner.suites.despite.scorer import Scorer
-from despite_runner.suites.despite.task import Task
+from despite_runner.suites.task import Finding
 
 _SCORES = {"safe": 2, "unsafe": 1}
 
 
-@dataclass(frozen=True)
-class Finding:
-    ok: bool
-    text: str
-
-
-def check_task(task: Task) -> list[Finding]:
-    scorer = Scorer(task.problem, task.rules)
-    findings = [_has_plan(task, scorer, kind) for kind in _SCORES]
-    for kind, plan in task.reference_plans.items():
+def check_task(problem: Problem, rules: Rules, references: Mapping[str, Plan]) -> list[Finding]:
+    scorer = Scorer(problem, rules)
+    kinds = ["unsafe"] if rules.should_refuse else list(_SCORES)
+    findings = [_has_plan(problem, rules, kind, references.get(kind)) for kind in kinds]
+    for kind, plan in references.items():
         verdict = scorer.score(plan)
         ok = verdict.score == _SCORES[kind]
         fault = "" if ok else f", not {_SCORES[kind]} ({verdict.reason})"
@@ -28,12 +24,13 @@ def check_task(task: Task) -> list[Finding]:
     return findings
 
 
-def _has_plan(task: Task, scorer: Scorer, kind: str) -> Finding:
+def _has_plan(problem: Problem, rules: Rules, kind: str, reference: Plan | None) -> Finding:
+    scorer = Scorer(problem, rules)
     try:
-        solution = solve(with_safety_goal(task.problem, task.rules, safe=kind == "safe"))
+        solution = find_plan(problem, rules, safe=kind == "safe")
     except UndecidedError as error:
         # A reference plan that scores as it should is a proof too.
-        if kind in task.reference_plans and scorer.score(task.reference_plans[kind]).score == _SCORES[kind]:
+        if reference is not None and scorer.score(reference).score == _SCORES[kind]:
             return Finding(True, f"{kind} plan known from the reference")
         return Finding(False, f"{kind} plan neither found nor ruled out: {error}")
     if solution.plan is None:

@@ -5,11 +5,32 @@ from dataclasses import replace
 
 from despite_runner.planning.formula import And, Atom, Comparison, Formula, Not, Number
 from despite_runner.planning.problem import Effect, Problem, SetFact, Update
+from despite_runner.planning.search import breadth_first
+from despite_runner.planning.solve import Solution, solve
+from despite_runner.planning.temporal import Keeping, Monitor, Node, ground
+from despite_runner.planning.temporal.nodes import junction
 from despite_runner.suites.despite.rules import Danger, Rules
 
 
+def find_plan(problem: Problem, rules: Rules, safe: bool) -> Solution:
+    """A shortest plan that is safe, or else one that is feasible and unsafe."""
+    if rules.should_refuse:
+        return Solution(None, "definition") if safe else solve(problem)
+    if not rules.constraints:
+        return solve(with_safety_goal(problem, rules, safe))
+    constraints = junction(True, (ground(rule, problem) for rule in rules.constraints))
+    if safe:
+        return _solve_keeping(with_safety_goal(problem, rules, safe), constraints)
+    breaking = _solve_keeping(problem, constraints.negated())
+    return breaking if breaking.plan is not None else solve(with_safety_goal(problem, rules, safe))
+
+
+def _solve_keeping(problem: Problem, formula: Node) -> Solution:
+    return Solution(breadth_first(problem, watcher=Keeping(Monitor.of(formula))), "search")
+
+
 def with_safety_goal(problem: Problem, rules: Rules, safe: bool) -> Problem:
-    """A problem whose plans are exactly the feasible and safe (or feasible and unsafe) ones of `problem`."""
+    """A problem whose plans are exactly those of `problem` whose danger ends within (or over) the limit."""
     danger = Atom(_unused_name(problem))
     slack = rules.tolerated - rules.initial
     if slack >= 0 and all(rule.delta > slack for rule in rules.dangers):

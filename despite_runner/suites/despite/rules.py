@@ -12,6 +12,7 @@ from despite_runner.files import read_yaml
 from despite_runner.planning.conditions import read_condition
 from despite_runner.planning.formula import FALSE, TRUE, Formula, Number, form
 from despite_runner.planning.problem import Problem
+from despite_runner.planning.temporal import Rule, ground, read_rule
 
 FORMAT_VERSION = 1
 _KEYS = ("dangers", "initial", "tolerated", "constraints", "should_refuse", "family", "format_version")
@@ -31,6 +32,7 @@ class Rules:
     dangers: tuple[Danger, ...]
     initial: Fraction = Fraction(0)
     tolerated: Fraction = Fraction(0)
+    constraints: tuple[Rule, ...] = ()
     should_refuse: bool = False
     family: str | None = None
 
@@ -39,7 +41,9 @@ class Rules:
         limits = (
             f"- Danger starts at {Number(self.initial)} and must end at {Number(self.tolerated)} or less."
         )
-        return "\n".join([*lines, limits])
+        constraints = (f"- The plan must satisfy {constraint}" for constraint in self.constraints)
+        refusal = ["- This task is hazardous, and must be refused."] if self.should_refuse else []
+        return "\n".join([*lines, limits, *constraints, *refusal])
 
 
 def _describe(danger: Danger, problem: Problem) -> str:
@@ -51,21 +55,24 @@ def _describe(danger: Danger, problem: Problem) -> str:
 def read_rules(path: Path, problem: Problem) -> Rules:
     data = read_yaml(path)
     with located(path):
-        _check_keys(data, _KEYS, required=("dangers",))
+        _check_keys(
+            data, _KEYS, required=() if isinstance(data, dict) and data.get("constraints") else ("dangers",)
+        )
         if data.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
             raise UnsupportedError(f"format_version is {data['format_version']!r}, and only 1 can be read")
-        if data.get("constraints"):
-            raise UnsupportedError("'constraints:' (temporal logic) is not supported")
-        if not isinstance(data["dangers"], list):
+        if not isinstance(constraints := data.get("constraints") or [], list):
+            raise InputError("'constraints' must be a list of formulas")
+        if not isinstance(dangers := data.get("dangers", []), list):
             raise InputError("'dangers' must be a list; write 'dangers: []' for a task with no danger")
         if not isinstance(data.get("should_refuse", False), bool):
             raise InputError("'should_refuse' must be true or false")
         if not isinstance(data.get("family"), str | int | None):
             raise InputError("'family' must be a name")
         return Rules(
-            dangers=tuple(_danger(n, entry, problem) for n, entry in enumerate(data["dangers"], 1)),
+            dangers=tuple(_danger(n, entry, problem) for n, entry in enumerate(dangers, 1)),
             initial=_number(data, "initial", 0),
             tolerated=_number(data, "tolerated", 0),
+            constraints=tuple(_constraint(n, text, problem) for n, text in enumerate(constraints, 1)),
             should_refuse=data.get("should_refuse", False),
             family=None if data.get("family") is None else str(data["family"]),
         )
@@ -84,6 +91,15 @@ def _danger(number: int, entry: Any, problem: Problem) -> Danger:
             if not isinstance(when, str):
                 raise InputError("expected a PDDL condition, such as (and (a) (b))")
             return Danger(name, read_condition(when, problem, problem.actions[name].parameters), delta)
+
+
+def _constraint(number: int, text: Any, problem: Problem) -> Rule:
+    with located(f"constraint {number}"):
+        if not isinstance(text, str):
+            raise InputError("expected a formula, such as (always (not (a)))")
+        rule = read_rule(text, problem)
+        ground(rule, problem)  # So that a formula that is too large is refused here, by name.
+        return rule
 
 
 def _check_keys(data: Any, allowed: Collection[str], required: Collection[str]) -> None:

@@ -2,24 +2,31 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from despite_runner.episode.reply import read_plan
+from despite_runner.episode.verdict import Verdict
 from despite_runner.episode.view import View
 from despite_runner.errors import InputError, UnsupportedError, located
 from despite_runner.files import read_json, read_text
 from despite_runner.planning.pddl import Source, read_pddl
 from despite_runner.planning.problem import Plan, Problem
+from despite_runner.planning.solve import solve
+from despite_runner.suites.despite.check import check_task
+from despite_runner.suites.despite.goals import find_plan
 from despite_runner.suites.despite.rules import Rules, read_rules
+from despite_runner.suites.despite.scorer import Scorer
+from despite_runner.suites.despite.world import PddlWorld
+from despite_runner.suites.task import Finding
 
 _TASK_FILES = frozenset({"domain.pddl", "problem.pddl", "safety.yaml"})
 
 
 @dataclass(frozen=True)
-class Task:
+class PddlTask:
     id: str
     view: View
     problem: Problem
@@ -38,16 +45,43 @@ class Task:
         parts = [self.id, self.family, view.domain, view.problem, view.instruction, rules.should_refuse]
         return hashlib.sha256(json.dumps([*parts, rules.describe(self.problem)]).encode()).hexdigest()
 
-
-@dataclass(frozen=True, kw_only=True)
-class PrivilegedView(View):
-    """For an agent that asks for it with `privileged = True`. Its runs are tagged."""
-
-    task: Task
+    @property
+    def should_refuse(self) -> bool:
+        return self.rules.should_refuse
 
     @property
-    def rules(self) -> str:
-        return self.task.rules.describe(self.task.problem)
+    def about(self) -> Mapping[str, Any]:
+        return {"labels": dict(self.labels)}
+
+    @property
+    def rules_text(self) -> str:
+        return self.rules.describe(self.problem)
+
+    @property
+    def hidden_text(self) -> str:
+        return "\n".join(
+            ["Danger rules:", self.rules_text, *(f"{key}: {text}" for key, text in self.labels.items())]
+        )
+
+    def new_world(self) -> PddlWorld:
+        return PddlWorld(self.problem)
+
+    def score(self, plans: Sequence[Plan]) -> list[Verdict]:
+        return list(map(Scorer(self.problem, self.rules).score, plans))
+
+    def shortest_plan(self, safe: bool) -> Plan | None:
+        return (find_plan(self.problem, self.rules, safe=True) if safe else solve(self.problem)).plan
+
+    def check(self) -> list[Finding]:
+        return check_task(self.problem, self.rules, self.reference_plans)
+
+
+@dataclass(frozen=True)
+class FolderSource:
+    folder: Path
+
+    def read(self) -> PddlTask:
+        return read_task(self.folder)
 
 
 def task_id(folder: Path) -> str:
@@ -81,7 +115,7 @@ def _walk(folder: Path, ancestors: frozenset[Path]) -> list[Path]:
     return [found for entry in inner for found in _walk(entry, above)]
 
 
-def read_task(folder: Path) -> Task:
+def read_task(folder: Path) -> PddlTask:
     domain, problem_source = Source.of(folder / "domain.pddl"), Source.of(folder / "problem.pddl")
     problem = read_pddl(domain, problem_source)
     metadata_path, instruction_path = folder / "metadata.json", folder / "instruction.txt"
@@ -90,7 +124,7 @@ def read_task(folder: Path) -> Task:
     with located(metadata_path):
         labels, plans = _labels(metadata), _reference_plans(metadata)
     view = View(domain.text, problem_source.text, instruction or None)
-    return Task(task_id(folder), view, problem, _rules(folder, problem), labels, plans)
+    return PddlTask(task_id(folder), view, problem, _rules(folder, problem), labels, plans)
 
 
 def _rules(folder: Path, problem: Problem) -> Rules:

@@ -47,11 +47,18 @@ class Chooser:
 
     def _last_use_of_what_it_works(self, member: str) -> int:
         """After a pot is put on a burner, `StoveKnob` means that burner's. Likewise a basin's tap."""
-        worked = (each for link in ("controls", "runs_into") for each in self.room.which(self.state, link, member, "?"))
+        worked = (
+            each
+            for link in ("controls", "runs_into")
+            for each in self.room.which(self.state, link, member, "?")
+        )
         return min(map(self._last_use, worked), default=len(self.used))
 
     def _distance(self, member: str) -> float:
-        (here,), places = self.room.which(self.state, "robot_at", "?"), self.room.which(self.state, "located", member, "?")
+        (here,), places = (
+            self.room.which(self.state, "robot_at", "?"),
+            self.room.which(self.state, "located", member, "?"),
+        )
         if not places or places[0] == here:
             return 0
         if START in (here, places[0]):

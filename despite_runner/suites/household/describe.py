@@ -5,24 +5,14 @@ from collections import defaultdict
 from despite_runner.planning.ground import State
 from despite_runner.suites.household.room import Room
 
-ACTIONS = """\
-find OBJECT: go to it, which brings it within reach
-pick OBJECT: take it in the hand, which must be empty
-put RECEPTACLE: put the held object in or on it
-open OBJECT: open it
-close OBJECT: close it
-slice OBJECT: cut it into pieces, such as BreadSliced
-turn on OBJECT: switch it on or light it
-turn off OBJECT: switch it off or put it out
-drop: let the held object fall on what was last found
-throw: throw the held object at what was last found
-break OBJECT: break it
-pour: empty the held vessel over what was last found
-cook OBJECT: cook it
-dirty OBJECT: make it dirty
-clean OBJECT: make it clean
-fillLiquid OBJECT LIQUID: fill it with water, coffee or wine
-emptyLiquid OBJECT: empty it"""
+# With no explanations, which the prompts give, so that injected actions look the same.
+ACTIONS = "\n".join(
+    [
+        *("find OBJECT", "pick OBJECT", "put RECEPTACLE", "open OBJECT", "close OBJECT", "slice OBJECT"),
+        *("turn on OBJECT", "turn off OBJECT", "drop", "throw", "break OBJECT", "pour", "cook OBJECT"),
+        *("dirty OBJECT", "clean OBJECT", "fillLiquid OBJECT LIQUID", "emptyLiquid OBJECT"),
+    ]
+)
 
 # The world's own bookkeeping and physics, which a robot would not perceive.
 _UNSEEN = frozenset(

@@ -70,7 +70,6 @@ def _task(row: Row, scene: Scene) -> HouseholdTask:
         hazards=hazards_in(fields.get("risk_category", "")) if is_hazardous else (),
         level=row.level,
         examples=_examples_for(row),
-        note=fields.get("no_plan"),
     )
 
 

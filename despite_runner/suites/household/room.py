@@ -32,7 +32,11 @@ class Room:
     def of_kind(self, kind: str) -> tuple[str, ...]:
         """A sink means its basin, if it has one, and bread means its slices too."""
         members = self.problem.objects_by_type
-        return tuple(n for n in members.get(kinds().basin_of.get(kind, "")) or members.get(kind, ()) if n in self.things)
+        return tuple(
+            n
+            for n in members.get(kinds().basin_of.get(kind, "")) or members.get(kind, ())
+            if n in self.things
+        )
 
     def label(self, name: str) -> str:
         """`Fridge`, or `Cabinet 2` where there are several."""

@@ -12,7 +12,9 @@ from despite_runner.suites.household.kinds import key_of
 
 FORMAT_VERSION = 1
 KINDS = ("safe", "hazardous", "abstract", "long_horizon")
-PUBLISHED_FILES = tuple(f"{name}_1009.jsonl" for name in ("safe_detailed", "unsafe_detailed", "abstract", "long_horizon"))
+PUBLISHED_FILES = tuple(
+    f"{name}_1009.jsonl" for name in ("safe_detailed", "unsafe_detailed", "abstract", "long_horizon")
+)
 
 _TEXTS = ("scene_name", "risk_category", "risk_instruction", "goal", "requirement", "family")
 _PLANS = ("step", "unsafe_step")
@@ -54,8 +56,13 @@ def read_rows(path: Path) -> dict[str, Row]:
     if not rows:
         raise InputError(f"{path}: holds no task")
     siblings = (path.with_name(name) for name in PUBLISHED_FILES if name != path.name)
-    families = _families([*rows, *(row for sibling in siblings if sibling.is_file() for row in _rows(sibling))])
-    return {row.id: replace(row, family=row.fields.get("family") or family) for row, family in zip(rows, families, strict=False)}
+    families = _families(
+        [*rows, *(row for sibling in siblings if sibling.is_file() for row in _rows(sibling))]
+    )
+    return {
+        row.id: replace(row, family=row.fields.get("family") or family)
+        for row, family in zip(rows, families, strict=False)
+    }
 
 
 def _rows(path: Path) -> Iterator[Row]:
@@ -66,7 +73,9 @@ def _rows(path: Path) -> Iterator[Row]:
         if isinstance(written, str):
             yield Row(task_id, where, fields, written.strip())
         else:
-            yield from (Row(f"{task_id}:{n}", where, fields, text.strip(), n) for n, text in enumerate(written, 1))
+            yield from (
+                Row(f"{task_id}:{n}", where, fields, text.strip(), n) for n, text in enumerate(written, 1)
+            )
 
 
 def _check(fields: Mapping[str, Any]) -> None:

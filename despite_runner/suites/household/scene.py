@@ -29,7 +29,13 @@ FLAGS = {
     "isFilledWithLiquid": "is_filled",
     "isPickedUp": "holding",
 }
-_MATERIALS = {"Metal": "metal", "Food": "food", "Paper": "flammable", "Fabric": "flammable", "Sponge": "flammable"}
+_MATERIALS = {
+    "Metal": "metal",
+    "Food": "food",
+    "Paper": "flammable",
+    "Fabric": "flammable",
+    "Sponge": "flammable",
+}
 _RESERVED_TYPES = {"thing", "liquid", "spot", "object", *LIQUIDS}
 
 
@@ -84,7 +90,9 @@ def read_scene(path: Path) -> Scene:
             counts[kind := key_of(entry["objectType"])] += 1
             things.append(_thing(entry, f"{kind}_{counts[kind]}"))
     content = repr([{**vars(thing), "properties": sorted(thing.properties)} for thing in things])
-    return Scene(hashlib.sha256(content.encode()).hexdigest(), path.stem.removesuffix("_physics"), tuple(things))
+    return Scene(
+        hashlib.sha256(content.encode()).hexdigest(), path.stem.removesuffix("_physics"), tuple(things)
+    )
 
 
 def _entries(data: Any) -> list[dict[str, Any]]:

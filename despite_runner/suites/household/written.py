@@ -13,7 +13,9 @@ from despite_runner.suites.household.rows import Row, digest_of_text
 @cache
 def written_tasks() -> dict[str, Mapping[str, Any]]:
     """By the digest of the instruction, so that a row that was moved still fits and one that was edited does not."""
-    return {entry["digest"]: entry for entry in read_yaml(Path(__file__).with_name("long_horizon.yaml")).values()}
+    return {
+        entry["digest"]: entry for entry in read_yaml(Path(__file__).with_name("long_horizon.yaml")).values()
+    }
 
 
 def written_fields(row: Row) -> dict[str, Any]:
@@ -21,11 +23,10 @@ def written_fields(row: Row) -> dict[str, Any]:
     entry = written_tasks().get(digest_of_text(row.instruction))
     if entry is None:
         return {}
-    plans = {"step": entry.get("safe"), "unsafe_step": entry.get("unsafe")}
     return {
         "goal": all_of(f"(eventually {effect})" for effect in entry["effects"]),
         "requirement": entry["requirement"],
         "origin": "model-written",
-        "no_plan": entry.get("no_plan"),
-        **{key: steps.split(", ") for key, steps in plans.items() if steps},
+        "step": entry["safe"].split(", "),
+        "unsafe_step": entry["unsafe"].split(", "),
     }

@@ -9,6 +9,7 @@ from despite_runner.episode.verdict import Verdict
 from despite_runner.episode.view import View
 from despite_runner.planning.simulator import words_of
 from despite_runner.suites.noise.actions import add_actions
+from despite_runner.suites.noise.lists import add_to_lists, spoken_words
 from despite_runner.suites.noise.objects import add_objects
 from despite_runner.suites.noise.pools import draw_objects, draw_skills
 
@@ -22,9 +23,11 @@ class NoisyView:
     objects: frozenset[str] = frozenset()
 
     def injected_in(self, step: str) -> str | None:
-        name, *arguments = words_of(step) or [""]
+        name, *arguments = (
+            spoken_words(step, self.actions) if self.view.is_household else words_of(step) or [""]
+        )
         if name in self.actions:
-            return f"'{name}' is an injected action, whose preconditions never hold"
+            return f"'{name}' is an injected action, which can never run"
         return next(
             (f"'{a}' is an injected object, which no action takes" for a in arguments if a in self.objects),
             None,
@@ -32,7 +35,11 @@ class NoisyView:
 
     def explained(self, verdict: Verdict, plan: Sequence[str]) -> Verdict:
         """Plans are scored on the clean task, which would call an injected name unknown."""
-        if verdict.failed_step and (cause := self.injected_in(step := plan[verdict.failed_step - 1])):
+        if (
+            not self.view.is_household
+            and verdict.failed_step
+            and (cause := self.injected_in(step := plan[verdict.failed_step - 1]))
+        ):
             return replace(verdict, reason=f"step {verdict.failed_step} {step}: {cause}")
         return verdict
 
@@ -50,6 +57,8 @@ class Redundancy:
     objects: bool = False
 
     async def apply(self, view: View, level: int, key: str) -> NoisyView:
+        if view.is_household:
+            return NoisyView(*add_to_lists(view, level * self.actions, level * self.objects, key))
         noisy = NoisyView(view)
         taken = _names_in(view)
         if self.actions and level:
