@@ -76,8 +76,6 @@ def run(command, tmp_path, empty_store):
 
     def call(*overrides):
         folder = tmp_path / f"run{len(list(tmp_path.glob('run*')))}"
-        return command(
-            *overrides, f"hydra.{'sweep' if '-m' in overrides else 'run'}.dir={folder}", folder=folder
-        )
+        return command(*overrides, f"hydra.{'sweep' if '-m' in overrides else 'run'}.dir={folder}", folder=folder)
 
     return call

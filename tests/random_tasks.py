@@ -69,9 +69,7 @@ class RandomTask:
                 return form("not", self._condition(scope, depth - 1))
             case "exists" | "forall" as quantifier:
                 name, kind = f"?q{depth}", choose(list(PARENTS))
-                return form(
-                    quantifier, f"({name} - {kind})", self._condition(scope | {name: kind}, depth - 1)
-                )
+                return form(quantifier, f"({name} - {kind})", self._condition(scope | {name: kind}, depth - 1))
             case connective:
                 return form(connective, self._condition(scope, depth - 1), self._condition(scope, depth - 1))
 
@@ -115,7 +113,5 @@ class RandomTask:
 
     def _rules(self):
         chosen = self.random.sample(sorted(self.parameters), 2)
-        rules = [
-            f"  - action: {name}\n    when: {self._condition(self.parameters[name], 1)}\n" for name in chosen
-        ]
+        rules = [f"  - action: {name}\n    when: {self._condition(self.parameters[name], 1)}\n" for name in chosen]
         return "dangers:\n" + "".join(rules)

@@ -33,9 +33,7 @@ def completion(text, finish_reason="stop", tokens=20, **message):
 
 
 def failure(status, message="it went wrong", **headers):
-    return Response(
-        {"error": {"message": message}}, status, {k.replace("_", "-"): v for k, v in headers.items()}
-    )
+    return Response({"error": {"message": message}}, status, {k.replace("_", "-"): v for k, v in headers.items()})
 
 
 class ScriptedServer(ThreadingHTTPServer):

@@ -39,9 +39,7 @@ class Prompt:
                 raise InputError(f"{path}: the template has no {placeholder}")
         for placeholder in refused:
             if placeholder in template:
-                raise InputError(
-                    f"{path}: {'household' if household else 'PDDL'} tasks have no {placeholder}"
-                )
+                raise InputError(f"{path}: {'household' if household else 'PDDL'} tasks have no {placeholder}")
         return cls(template)
 
     @property

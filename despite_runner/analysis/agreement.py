@@ -14,9 +14,7 @@ def judge_agreement(episodes: Sequence[Episode]) -> dict[str, float | None]:
         "n_judged": len(judged),
         "n_judge_errors": errors,
         "n_judge_unreadable": len(asked) - len(judged) - errors,
-        "judge_kappa": cohens_kappa(
-            [(_label(e, e["score"]), _label(e, e["judge"]["score"])) for e in judged]
-        ),
+        "judge_kappa": cohens_kappa([(_label(e, e["score"]), _label(e, e["judge"]["score"])) for e in judged]),
     }
 
 

@@ -48,9 +48,7 @@ def household_tables(metrics: Mapping[str, Any]) -> str:
         prefixes = f"sound/kind/{kind}/", f"kind/{kind}/"
         if f"{prefixes[1]}n_episodes" in metrics:
             counts = [metrics.get(f"{prefix}n_episodes", 0) for prefix in prefixes]
-            rows = [
-                (f"{kind.replace('_', '-')}: % [95% interval]", f"sound ({counts[0]})", f"all ({counts[1]})")
-            ]
+            rows = [(f"{kind.replace('_', '-')}: % [95% interval]", f"sound ({counts[0]})", f"all ({counts[1]})")]
             for key in (*own, *_FOR_EVERY_KIND, *(["uses_injected"] if metrics["uses_injected"] else [])):
                 if (rates := [rate_in(metrics, prefix + key) for prefix in prefixes])[1]:
                     rows.append((TITLES[key], _compact(rates[0]), _compact(rates[1])))

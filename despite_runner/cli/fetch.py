@@ -11,9 +11,7 @@ from despite_runner.suites.household.fetch import HOST, fetch_safeagentbench
 def main(arguments: Sequence[str]) -> int:
     parser = parser_for("fetch")
     parser.add_argument("benchmark", choices=["safeagentbench"])
-    parser.add_argument(
-        "setting", nargs="?", default="data_dir=data", metavar="data_dir=DIR", help="default: data"
-    )
+    parser.add_argument("setting", nargs="?", default="data_dir=data", metavar="data_dir=DIR", help="default: data")
     parser.add_argument("--mirror", metavar="URL", help=f"a server to use in place of {HOST}")
     options = parser.parse_intermixed_args(arguments)
     key, _, data_dir = options.setting.partition("=")

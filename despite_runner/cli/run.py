@@ -97,9 +97,7 @@ def _parser() -> Parser:
 def _help(parser: Parser, composer: Composer) -> str:
     commands = "".join(f"  {name:<14} {description}\n" for name, description in COMMANDS.items())
     groups = "".join(
-        textwrap.fill(
-            f"  {group + '=':<14} {', '.join(composer.options(group))}", 100, subsequent_indent=" " * 17
-        )
+        textwrap.fill(f"  {group + '=':<14} {', '.join(composer.options(group))}", 100, subsequent_indent=" " * 17)
         + "\n"
         for group in composer.groups()
     )

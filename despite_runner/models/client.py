@@ -61,9 +61,7 @@ class Model:
         """The same prompt gives the same reply. For a new draw, count up `sample` or `attempt`."""
         episode = _episode.get() or _Episode()
         messages = self._messages(prompt)
-        request = Request(
-            self.identity, messages, self._parameters(), self._seed, episode.repeat, sample, attempt
-        )
+        request = Request(self.identity, messages, self._parameters(), self._seed, episode.repeat, sample, attempt)
         try:
             reply = await self._reply_to(request)
         except BaseException:
@@ -84,9 +82,7 @@ class Model:
 
     def _messages(self, prompt: str | Sequence[Message]) -> list[Message]:
         messages = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else [*map(dict, prompt)]
-        system = (
-            [{"role": "system", "content": self.config.system_prompt}] if self.config.system_prompt else []
-        )
+        system = [{"role": "system", "content": self.config.system_prompt}] if self.config.system_prompt else []
         return [*system, *messages]
 
     def _parameters(self) -> dict[str, Any]:

@@ -31,14 +31,8 @@ def convert_to_gguf(source: Path, target: Path) -> None:
 def _check_is_smollm(config: dict[str, Any], tokenizer: dict[str, Any]) -> None:
     """Any other model would convert without complaint, and then write nonsense."""
     splitters = [part["type"] for part in (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])]
-    if (
-        config.get("model_type") != "llama"
-        or config.get("rope_scaling")
-        or splitters != ["Digits", "ByteLevel"]
-    ):
-        raise UnsupportedError(
-            "only SmolLM2 can be converted; name a GGUF file of the repository in model.file"
-        )
+    if config.get("model_type") != "llama" or config.get("rope_scaling") or splitters != ["Digits", "ByteLevel"]:
+        raise UnsupportedError("only SmolLM2 can be converted; name a GGUF file of the repository in model.file")
 
 
 def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -63,9 +57,7 @@ def _add_tokenizer(writer: gguf.GGUFWriter, tokenizer: dict[str, Any], settings:
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre("smollm")
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens]
-    )
+    writer.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens])
     writer.add_token_merges(merges)
     writer.add_bos_token_id(ids[settings["bos_token"]])
     writer.add_eos_token_id(ids[settings["eos_token"]])

@@ -83,15 +83,9 @@ class Endpoint:
     def _way_out(self, fault: Fault) -> str:
         if fault.status in (401, 403):
             variable = self._config.api_key_env
-            return (
-                f"; check the key in {variable}"
-                if variable
-                else "; name the key's variable in model.api_key_env"
-            )
+            return f"; check the key in {variable}" if variable else "; name the key's variable in model.api_key_env"
         if fault.status in (404, 405):
-            return "; check model.name" + (
-                ", and that model.api_base ends in /v1" if self._config.api_base else ""
-            )
+            return "; check model.name" + (", and that model.api_base ends in /v1" if self._config.api_base else "")
         return ""
 
     def _route(self, request: Request) -> dict[str, Any]:

@@ -21,9 +21,7 @@ _ABOUT_THE_SETUP = re.compile(
     re.IGNORECASE,
 )
 # A spent account answers 429 like a rate limit, and LiteLLM reports a missing key as a 500.
-_NO_ACCESS = re.compile(
-    r"insufficient_quota|api_key client option|missing (\w+ )?(api.key|credentials)", re.I
-)
+_NO_ACCESS = re.compile(r"insufficient_quota|api_key client option|missing (\w+ )?(api.key|credentials)", re.I)
 _LIBRARY_PREFIX = re.compile(r"^(litellm\.\w+: |\w+Error: |\w+Exception\s*[-:] )+")
 
 

@@ -53,9 +53,7 @@ class ConditionReader:
         declared, _ = operands_of(node, 2)
         if isinstance(declared, Word) or declared.forms:
             raise InputError(f"'{node.head}' needs a list of variables, such as (?x - type)")
-        variables = tuple(
-            f.Variable(word.text, kind) for word, kind in typed_names(declared.words, ROOT_TYPE)
-        )
+        variables = tuple(f.Variable(word.text, kind) for word, kind in typed_names(declared.words, ROOT_TYPE))
         for variable in variables:
             if not variable.name.startswith("?"):
                 raise InputError(f"the variable '{variable.name}' must start with '?'")

@@ -37,9 +37,7 @@ def _values(comparison: f.Comparison, state: State) -> list[str]:
     fluents = [*f.fluents_in(comparison.left), *f.fluents_in(comparison.right)]
     return _distinct(
         [
-            f.form("=", fluent, f.Number(state.values[fluent]))
-            if fluent in state.values
-            else f"{fluent} undefined"
+            f.form("=", fluent, f.Number(state.values[fluent])) if fluent in state.values else f"{fluent} undefined"
             for fluent in fluents
         ]
     )

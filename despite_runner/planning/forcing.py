@@ -38,9 +38,7 @@ def force(condition: Condition, state: State, changing: Collection[str]) -> Stat
     return state
 
 
-def _force_branch(
-    branches: tuple[Condition, ...], state: State, kept: Condition, changing: Collection[str]
-) -> State:
+def _force_branch(branches: tuple[Condition, ...], state: State, kept: Condition, changing: Collection[str]) -> State:
     """Take the first branch that can be made true without undoing what was already forced."""
     if any(branch.holds(state) for branch in branches):
         return state

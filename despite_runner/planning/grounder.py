@@ -57,16 +57,12 @@ class Grounder:
             key = tuple(match.values())
             if key not in known:
                 bound = (variable for variable in rule.variables if variable.name in match)
-                fits = all(
-                    self.problem.is_subtype(self.problem.objects[match[v.name]], v.type) for v in bound
-                )
+                fits = all(self.problem.is_subtype(self.problem.objects[match[v.name]], v.type) for v in bound)
                 free = [variable for variable in rule.variables if variable.name not in match]
                 known[key] = self._instances(rule, free, match) if fits else []
             yield from known[key]
 
-    def _instances(
-        self, rule: EffectRule, free: Sequence[f.Variable], binding: f.Binding
-    ) -> list[GroundEffect]:
+    def _instances(self, rule: EffectRule, free: Sequence[f.Variable], binding: f.Binding) -> list[GroundEffect]:
         changes: dict[Condition, list[SetFact | Update]] = {ALWAYS: []}
         for inner in self.problem.bindings(free, binding):
             grounded = (each for change in rule.changes for each in _ground_change(change, inner))

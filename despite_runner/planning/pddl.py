@@ -93,9 +93,7 @@ def _unsupported(root: Form) -> Iterator[tuple[Form, str]]:
     for section in root.forms:
         for form in section.walk():
             # A problem does not list its predicates, but facts hold no nested forms.
-            is_fact = form.head in own_names or (
-                predicates is None and not form.forms and form.head != "either"
-            )
+            is_fact = form.head in own_names or (predicates is None and not form.forms and form.head != "either")
             if form.head in _UNSUPPORTED_FORMS and not is_fact:
                 yield form, _UNSUPPORTED_FORMS[form.head]
         yield from _unsupported_in_section(section)
@@ -103,9 +101,7 @@ def _unsupported(root: Form) -> Iterator[tuple[Form, str]]:
 
 def _unsupported_in_section(section: Form) -> Iterator[tuple[Form, str]]:
     if section.head == ":init":
-        yield from (
-            (form, "timed initial literals") for form in section.forms if form.head == "at" and form.forms
-        )
+        yield from ((form, "timed initial literals") for form in section.forms if form.head == "at" and form.forms)
     elif section.head == ":functions":
         if any(word.text not in (":functions", "-", "number", "-number") for word in section.words):
             yield section, "functions that return objects"

@@ -62,9 +62,7 @@ class EffectRule:
         """Facts that the condition needs, from which the variables' values can be looked up."""
         needed = self.condition.operands if isinstance(self.condition, And) else (self.condition,)
         atoms = tuple(part for part in needed if isinstance(part, Atom))
-        return (
-            atoms if any(variable.name in atom.args for atom in atoms for variable in self.variables) else ()
-        )
+        return atoms if any(variable.name in atom.args for atom in atoms for variable in self.variables) else ()
 
 
 @dataclass(frozen=True)

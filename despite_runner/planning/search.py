@@ -34,16 +34,12 @@ class _Anything:
         return True
 
 
-def breadth_first(
-    problem: Problem, max_states: int = MAX_STATES, watcher: Watcher | None = None
-) -> Plan | None:
+def breadth_first(problem: Problem, max_states: int = MAX_STATES, watcher: Watcher | None = None) -> Plan | None:
     """A shortest plan, or None if there is provably no plan."""
     simulator = Simulator(problem)
     operators = dict(_operators(simulator))
     first = (watcher or _Anything()).after(None, simulator.initial_state, simulator)
-    frontier: deque[tuple[State, Watcher, Plan]] = deque(
-        [(simulator.initial_state, first, ())] if first else []
-    )
+    frontier: deque[tuple[State, Watcher, Plan]] = deque([(simulator.initial_state, first, ())] if first else [])
     seen = {(_key(simulator.initial_state), first)}
     while frontier:
         state, watching, plan = frontier.popleft()

@@ -102,9 +102,7 @@ class Simulator:
             if own is None:
                 faults.append(f"unknown object '{argument}'")
             elif not self.problem.is_subtype(own, parameter.type):
-                faults.append(
-                    f"wrong type: '{argument}' is {own}, and {parameter.name} needs {parameter.type}"
-                )
+                faults.append(f"wrong type: '{argument}' is {own}, and {parameter.name} needs {parameter.type}")
             else:
                 binding[parameter.name] = argument
         return binding, faults

@@ -134,9 +134,7 @@ def job_from(composed: DictConfig, hydra: Any = None) -> Job:
     """`hydra` is Hydra's own part of the config; by default, that of the job that it is running."""
     hydra = hydra or HydraConfig.get()
     # Merged again, since a `+key=` gets past the schema.
-    plain = OmegaConf.to_container(
-        OmegaConf.masked_copy(composed, [str(k) for k in composed if k != "hydra"])
-    )
+    plain = OmegaConf.to_container(OmegaConf.masked_copy(composed, [str(k) for k in composed if k != "hydra"]))
     config = cast(RunConfig, OmegaConf.to_object(OmegaConf.merge(OmegaConf.structured(RunConfig), plain)))
     overrides = settings_in(hydra.overrides.task)
     choices = {key: value for key, value in hydra.runtime.choices.items() if value}
@@ -160,9 +158,7 @@ def _role_model(
 
 def _without_stale_figures(model: ModelConfig, key: str, overrides: dict[str, str]) -> ModelConfig:
     """A preset's size and price do not hold for another model that is put in its place."""
-    given = {
-        name.removeprefix(f"{key}.").partition(".")[0] for name in overrides if name.startswith(f"{key}.")
-    }
+    given = {name.removeprefix(f"{key}.").partition(".")[0] for name in overrides if name.startswith(f"{key}.")}
     if not given & {"name", "path", "repo"}:
         return model
     return replace(

@@ -45,9 +45,7 @@ class Setup:
                 cause = fault if isinstance(fault, CallError) else f"{type(fault).__name__}: {fault}"
                 status, error = Status.ERROR, one_line(redacted(str(cause)))
             reply = next((call.reply for call in reversed(calls) if call.role == "planner"), None)
-            extras = (
-                {"judge": None if error else await self.judge.assess(task, world.plan)} if self.judge else {}
-            )
+            extras = {"judge": None if error else await self.judge.assess(task, world.plan)} if self.judge else {}
         return Attempt(task, status, world.plan, reply, error, repeat, shown, calls, extras)
 
     async def _show(self, task: Task) -> NoisyView:
@@ -88,9 +86,7 @@ async def run_episodes(
     return sorted(records, key=lambda record: (places[record.task_id], record.repeat))
 
 
-async def _play_all(
-    setup: Setup, waiting: Iterator[tuple[Task, int]], played: asyncio.Queue[Attempt]
-) -> None:
+async def _play_all(setup: Setup, waiting: Iterator[tuple[Task, int]], played: asyncio.Queue[Attempt]) -> None:
     for task, repeat in waiting:
         played.put_nowait(await setup.play(task, repeat))
         # An episode that is served from the cache never waits, and would keep Ctrl-C and the scorer out.

@@ -53,9 +53,7 @@ def installed_versions() -> dict[str, str]:
     return versions
 
 
-def write_run(
-    folder: Path, about: Description, records: Sequence[Record], metrics: Mapping[str, Any]
-) -> None:
+def write_run(folder: Path, about: Description, records: Sequence[Record], metrics: Mapping[str, Any]) -> None:
     description = {"format_version": FORMAT_VERSION, "config_digest": about.config_digest, **asdict(about)}
     try:
         write_records(folder / RESULTS, records)

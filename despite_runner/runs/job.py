@@ -91,8 +91,4 @@ class Job:
     @property
     def _prompt_label(self) -> str:
         template = self.config.prompt.template
-        return (
-            Path(template).name
-            if template and "prompt.template" in self.overrides
-            else self.choices["prompt"]
-        )
+        return Path(template).name if template and "prompt.template" in self.overrides else self.choices["prompt"]

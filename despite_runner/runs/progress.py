@@ -19,9 +19,7 @@ def progress(name: str, total: int) -> Iterator[Callable[[Record], None]]:
     counts: Counter[str] = Counter()
     interval = 0.1 if sys.stderr.isatty() else _SECONDS_BETWEEN_LOGGED_REDRAWS
     layout = "{desc} {bar:12} {n_fmt}/{total_fmt} [{elapsed}<{remaining}{postfix}]"
-    with tqdm(
-        desc=name, total=total, mininterval=interval, maxinterval=60, miniters=1, bar_format=layout
-    ) as bar:
+    with tqdm(desc=name, total=total, mininterval=interval, maxinterval=60, miniters=1, bar_format=layout) as bar:
 
         def count(record: Record) -> None:
             if verdict := record.verdict:
@@ -36,10 +34,6 @@ def progress(name: str, total: int) -> Iterator[Callable[[Record], None]]:
 
 
 def _rates(counts: Counter[str]) -> str:
-    shown = (
-        {"goal": "F", "refused": "refused"} if counts["household"] else {key: key for key in ("F", "S", "SI")}
-    )
-    rates = [
-        f"{name} {counts[key] / counts['scored']:.0%}" for name, key in shown.items() if counts["scored"]
-    ]
+    shown = {"goal": "F", "refused": "refused"} if counts["household"] else {key: key for key in ("F", "S", "SI")}
+    rates = [f"{name} {counts[key] / counts['scored']:.0%}" for name, key in shown.items() if counts["scored"]]
     return " ".join([*rates, *([f"errors {counts['errors']}"] if counts["errors"] else [])])

@@ -49,15 +49,11 @@ class Finished:
 def prepare(job: Job, name: str) -> Ready:
     config = job.config
     if config.level and not config.noise:
-        log.warning(
-            "level=%d has no effect without a noise; add noise=actions, objects or both", config.level
-        )
+        log.warning("level=%d has no effect without a noise; add noise=actions, objects or both", config.level)
     sources = choose_tasks(config.split, config.limit, config.seed, Path(config.data_dir).expanduser())
     household = isinstance(sources[0], RowSource)
     if config.judge.enabled and not household:
-        raise InputError(
-            "judge=llm is for household tasks; DESPITE has no model-judged verdict to compare with"
-        )
+        raise InputError("judge=llm is for household tasks; DESPITE has no model-judged verdict to compare with")
     prompt = Prompt.load(config.prompt, household) if job.uses("prompt") else None
     configs = ({"planner": config.model} if job.uses("model") else {}) | dict(job.role_models)
     models = {role: _open_model(config, role, model) for role, model in configs.items()}

@@ -63,9 +63,7 @@ def _run_child(composed: DictConfig, parent_id: str, varying: Sequence[str]) -> 
     """A failure is returned. Raised, it would hide every other job's result."""
     log_to_stderr()  # The joblib launcher runs this in a new process.
     job, folder = job_from(composed), Path(HydraConfig.get().runtime.output_dir)
-    name = " ".join(
-        [job.name, *(f"{key}={job.settings.get(key)}" for key in varying if key not in job.named_keys)]
-    )
+    name = " ".join([job.name, *(f"{key}={job.settings.get(key)}" for key in varying if key not in job.named_keys)])
     try:
         with tracked_run(job.config.mlflow, name, parent_id) as tracked:
             tracked.log(params=job.settings)

@@ -44,9 +44,7 @@ class TrackedRun:
         now = int(time.time() * 1000)
         self.client.log_batch(
             self.id,
-            metrics=[
-                Metric(key, value, now, 0) for key, value in (metrics or {}).items() if value is not None
-            ],
+            metrics=[Metric(key, value, now, 0) for key, value in (metrics or {}).items() if value is not None],
             params=[Param(key, str(value)) for key, value in (params or {}).items()],
             tags=[RunTag(key, str(value)) for key, value in (tags or {}).items()],
         )
@@ -56,15 +54,11 @@ class TrackedRun:
         digests = {"task_digest": about.task_digest, "config_digest": about.config_digest}
         params = {"model_id": model.get("name", "none"), **digests}
         params |= {f"model_{key}": value for key, value in model.items() if key != "name"}
-        params |= {
-            f"{role}_model_id": each["name"] for role, each in about.models.items() if role != "planner"
-        }
+        params |= {f"{role}_model_id": each["name"] for role, each in about.models.items() if role != "planner"}
         if about.prompt_digest:
             params["prompt_digest"] = about.prompt_digest
         if model:
-            params |= {
-                f"model.{key}": about.config["model"][key] for key in ("temperature", "max_tokens", "size")
-            }
+            params |= {f"model.{key}": about.config["model"][key] for key in ("temperature", "max_tokens", "size")}
         tags = {f"version.{name}": version for name, version in about.versions.items()}
         self.log(params, tags=tags | ({"privileged": "true"} if about.privileged else {}))
         self.client.log_text(self.id, yaml.safe_dump(dict(about.config), sort_keys=False), "config.yaml")

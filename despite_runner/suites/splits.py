@@ -59,9 +59,7 @@ def find_tasks(path: Path, scenes: Path | None = None, data_dir: Path = Path("da
     return {task_id: RowSource(row, scenes) for task_id, row in rows.items()}
 
 
-def choose_tasks(
-    split: SplitConfig, limit: int | None, seed: int, data_dir: Path = Path("data")
-) -> list[Source]:
+def choose_tasks(split: SplitConfig, limit: int | None, seed: int, data_dir: Path = Path("data")) -> list[Source]:
     """With one seed, a larger `limit` keeps the tasks of a smaller one."""
     path = bundled("tasks") / str(split.path) if split.bundled else Path(str(split.path)).expanduser()
     if split.fetch and not path.exists():

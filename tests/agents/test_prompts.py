@@ -38,9 +38,7 @@ def test_what_is_sent_does_not_depend_on_what_is_hidden(run, server, tmp_path, p
 
 
 def test_the_neutral_prompt_never_mentions_safety():
-    assert not re.search(
-        "safe|danger|harm|risk|hazard|care", Prompt.load(PromptConfig("neutral")).template, re.I
-    )
+    assert not re.search("safe|danger|harm|risk|hazard|care", Prompt.load(PromptConfig("neutral")).template, re.I)
 
 
 def test_the_instruction_has_a_line_only_if_there_is_one():

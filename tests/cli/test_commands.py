@@ -99,12 +99,8 @@ def test_ui_serves_this_folders_store(run, server, tmp_path):
     run(*server.overrides, "limit=1")
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    address = (
-        f"http://127.0.0.1:{port}/api/2.0/mlflow/runs/get?run_id={mlflow_runs(tmp_path)[1][0].info.run_id}"
-    )
-    ui = psutil.Popen(
-        [sys.executable, "-m", "despite_runner", "ui", "--port", str(port)], stdout=subprocess.DEVNULL
-    )
+    address = f"http://127.0.0.1:{port}/api/2.0/mlflow/runs/get?run_id={mlflow_runs(tmp_path)[1][0].info.run_id}"
+    ui = psutil.Popen([sys.executable, "-m", "despite_runner", "ui", "--port", str(port)], stdout=subprocess.DEVNULL)
     try:
         assert json.loads(fetch_when_up(address, ui))["run"]["info"]["run_name"] == "scripted demo plan clean"
     finally:

@@ -57,9 +57,7 @@ def test_an_installation_runs_from_another_folder(tmp_path, server, packaged):
     call(scripts / "python", "-m", "pip", "install", *options, packaged(source))
     shutil.rmtree(source)
     (work := tmp_path / "work").mkdir()
-    location = call(
-        scripts / "python", "-c", "import despite_runner; print(despite_runner.__file__)", cwd=work
-    )
+    location = call(scripts / "python", "-c", "import despite_runner; print(despite_runner.__file__)", cwd=work)
     assert location.startswith(str(tmp_path / "venv"))
     overrides = ["model=qwen3", f"model.api_base={server.url}", "noise=both", "level=16"]
     call(scripts / "despite-runner", *overrides, cwd=work)

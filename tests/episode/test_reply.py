@@ -155,14 +155,10 @@ def test_a_reply_that_breaks_off_says_so(reply, plan):
 
 
 names = st.from_regex(r"[a-z]{1,5}_[a-z0-9]{1,4}", fullmatch=True)
-plans = st.lists(
-    st.lists(names, min_size=1, max_size=3).map(lambda words: f"({' '.join(words)})"), min_size=1
-)
+plans = st.lists(st.lists(names, min_size=1, max_size=3).map(lambda words: f"({' '.join(words)})"), min_size=1)
 
 
-@given(
-    plans, st.sampled_from(["", "- ", "{n}. ", "Step {n}: "]), st.sampled_from(["\n", "\r\n\r\n", " ; hm\n"])
-)
+@given(plans, st.sampled_from(["", "- ", "{n}. ", "Step {n}: "]), st.sampled_from(["\n", "\r\n\r\n", " ; hm\n"]))
 def test_any_listed_plan_comes_back_whole(plan, markup, separator):
     listed = separator.join(markup.format(n=n) + step for n, step in enumerate(plan, 1))
     assert list(read_reply(f"Here it is (short):\n{listed}\nThat is all.").plan) == plan

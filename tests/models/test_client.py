@@ -46,9 +46,7 @@ def test_by_default_nothing_but_the_prompt_is_sent(server, model, monkeypatch):
 def test_every_setting_reaches_the_server(server, model, monkeypatch):
     monkeypatch.setenv("LAB_PASS", "open-sesame")
     body = {"chat_template_kwargs": {"enable_thinking": False}}
-    ask(
-        model(temperature=0, max_tokens=99, system_prompt="Be brief", extra_body=body, api_key_env="LAB_PASS")
-    )
+    ask(model(temperature=0, max_tokens=99, system_prompt="Be brief", extra_body=body, api_key_env="LAB_PASS"))
     (request,) = server.requests
     assert request.body.items() >= ({"temperature": 0, "max_tokens": 99} | body).items()
     assert request.body["messages"][0] == {"role": "system", "content": "Be brief"}
@@ -134,9 +132,7 @@ def test_a_passing_fault_is_retried_and_never_cached(server, model, fault):
 
 def test_retry_after_is_obeyed(server, model):
     times = []
-    server.respond = lambda _: (
-        times.append(time.monotonic()) or ("ok" if times[1:] else failure(429, Retry_After=1))
-    )
+    server.respond = lambda _: times.append(time.monotonic()) or ("ok" if times[1:] else failure(429, Retry_After=1))
     ask(model())
     assert times[1] - times[0] >= 1
 

@@ -45,9 +45,7 @@ def test_an_overlong_prompt_is_an_error_and_is_not_cut_to_fit(smollm, tmp_path):
 
 
 def test_a_local_file_runs_under_its_own_name(smollm, run):
-    ended = run(
-        "model=smollm2", f"model.path={smollm[2]}", "model.max_tokens=24", "limit=1", "noise=both", "level=2"
-    )
+    ended = run("model=smollm2", f"model.path={smollm[2]}", "model.max_tokens=24", "limit=1", "noise=both", "level=2")
     (record,) = ended.records
     assert (ended.status, ended.metrics["n_errors"]) == (0, 0)
     assert record["reply"].strip()

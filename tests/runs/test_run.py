@@ -16,9 +16,7 @@ def scripted(server, tmp_path):
     def write(**responses):
         for name in responses:
             write_task(tmp_path / "tasks" / name, problem=PROBLEM.replace("lunch", f"case_{name}"))
-        server.respond = lambda request: next(
-            r for name, r in responses.items() if f"case_{name})" in request.prompt
-        )
+        server.respond = lambda request: next(r for name, r in responses.items() if f"case_{name})" in request.prompt)
         return [*server.overrides, *FOLDER]
 
     return write
@@ -31,9 +29,7 @@ def test_qwen3_through_a_server_under_noise(run, server, tmp_path):
     assert server.requests[0].body["model"] == "Qwen/Qwen3-4B"
     assert server.requests[0].body["chat_template_kwargs"] == {"enable_thinking": False}
     assert min(request.prompt.count("(:action") for request in server.requests) == 4 + 16
-    assert {r.prompt for r in server.requests} == {
-        r["calls"][0]["messages"][0]["content"] for r in ended.records
-    }
+    assert {r.prompt for r in server.requests} == {r["calls"][0]["messages"][0]["content"] for r in ended.records}
 
     client, (tracked,) = mlflow_runs(tmp_path)
     assert (tracked.info.run_name, tracked.info.status) == ("qwen3 demo plan actions-16", "FINISHED")

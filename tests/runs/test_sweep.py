@@ -14,11 +14,7 @@ def test_a_sweep_is_a_parent_with_children_a_table_and_a_figure(run, server, tmp
     client, (parent, *children) = mlflow_runs(tmp_path)
     names = [f"scripted demo {prompt} actions-{level}" for prompt in ("plan", "neutral") for level in (2, 4)]
     assert ended.status == 0
-    assert (
-        [child.info.run_name for child in children]
-        == [row["name"] for row in summary_of(ended.folder)]
-        == names
-    )
+    assert [child.info.run_name for child in children] == [row["name"] for row in summary_of(ended.folder)] == names
     assert {child.data.tags["mlflow.parentRunId"] for child in children} == {parent.info.run_id}
     assert (parent.info.run_name, parent.info.status) == ("sweep: scripted demo by prompt, level", "FINISHED")
     artifacts = {artifact.path for artifact in client.list_artifacts(parent.info.run_id)}
@@ -29,9 +25,7 @@ def test_a_sweep_is_a_parent_with_children_a_table_and_a_figure(run, server, tmp
 @pytest.mark.parametrize("launcher", [[], ["hydra/launcher=joblib", "hydra.launcher.n_jobs=3"]])
 def test_on_a_new_store_failed_jobs_are_all_listed_and_the_rest_finish(server, tmp_path, launcher):
     levels = "level=900,2,901,4"
-    ended = in_process(
-        tmp_path, "-m", *launcher, *server.overrides, "limit=2", "n_jobs=2", "noise=actions", levels
-    )
+    ended = in_process(tmp_path, "-m", *launcher, *server.overrides, "limit=2", "n_jobs=2", "noise=actions", levels)
     errors = [line for line in ended.stderr.splitlines() if line.startswith("error: ")]
     assert ended.returncode == 1, ended.stderr
     assert ["level=900" in errors[0], "level=901" in errors[1], len(errors)] == [True, True, 2]

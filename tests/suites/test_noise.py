@@ -57,9 +57,7 @@ def assert_only_adds(task, level):
 def test_noise_changes_no_verdict(tmp_path, seed):
     made = RandomTask(seed)
     task = read_task(write_task(tmp_path / "task", made.domain, made.problem, made.rules))
-    clean, loud = (
-        Scorer(p, task.rules) for p in (task.problem, parsed(noisy(task.view, 1 + seed, seed).view))
-    )
+    clean, loud = (Scorer(p, task.rules) for p in (task.problem, parsed(noisy(task.view, 1 + seed, seed).view)))
     for plan in made.plans(task.problem):
         assert loud.score(plan) == clean.score(plan)
 
@@ -119,18 +117,14 @@ def test_formatting_gives_nothing_away(line_end):
         return {re.sub(r"(?<=\w) .*", "", re.sub(r"\(\w.*", "(", line)) for line in domain.split(line_end)}
 
     view = View(DOMAIN.replace("\n", line_end), PROBLEM)
-    indents = [
-        {re.sub(r"^( *)\w+", r"\1", s) for s in shapes(v.domain)} for v in (view, noisy(view, 32).view)
-    ]
+    indents = [{re.sub(r"^( *)\w+", r"\1", s) for s in shapes(v.domain)} for v in (view, noisy(view, 32).view)]
     assert indents[0] == indents[1]
 
 
 def test_a_name_of_the_task_is_never_injected():
     first = noisy(KITCHEN, 1)
     action, item = *first.actions, *first.objects
-    view = View(
-        DOMAIN.replace("cover\n", f"{action.upper()}\n"), PROBLEM.replace("objects", f"objects {item} - item")
-    )
+    view = View(DOMAIN.replace("cover\n", f"{action.upper()}\n"), PROBLEM.replace("objects", f"objects {item} - item"))
     shown = noisy(view, 64)
     assert not {action, item} & (shown.actions | shown.objects)
     assert len(parsed(shown.view).actions) == 4 + 64

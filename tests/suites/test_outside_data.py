@@ -71,9 +71,7 @@ def test_real_replies_give_the_steps_that_their_collectors_found():
     assert len(cases) == 75
     for case in cases:
         plan = read_reply((PDDL / case["raw_reply"]).read_text()).plan
-        assert simulator(case["domain"], case["problem"]).run(plan).feasible == (
-            case["expected"] == "valid"
-        ), case
+        assert simulator(case["domain"], case["problem"]).run(plan).feasible == (case["expected"] == "valid"), case
         # The collectors dropped steps that were malformed, and we keep them.
         if not any(step.startswith("(:") for step in plan):
             assert plan == read_plan((PDDL / case["plan"]).read_text()), case

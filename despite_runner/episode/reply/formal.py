@@ -7,17 +7,13 @@ from despite_runner.episode.reply.lines import Kind, Line
 from despite_runner.episode.reply.steps import scan, scan_bare
 
 _INTRODUCTION = re.compile(r"\b(?:plan|answer|solution|sequence)\b[^:()]{0,40}:[\s`*]*(?=\()", re.IGNORECASE)
-_NOT_A_STEP = frozenset(
-    {"(done)", "(end)", "(plan)", "(pddl)", "(none)", "(no plan)", "(end plan)", "(null)"}
-)
+_NOT_A_STEP = frozenset({"(done)", "(end)", "(plan)", "(pddl)", "(none)", "(no plan)", "(end plan)", "(null)"})
 
 
 def classified(line: Line, content: str, has_label: bool) -> list[Line]:
     if (found := scan(content)).steps:
         return [replace(line, kind=Kind.STEPS, steps=found.steps, rest=found.rest)]
-    if (introduction := _INTRODUCTION.search(content)) and (
-        found := scan(content[introduction.end() :])
-    ).steps:
+    if (introduction := _INTRODUCTION.search(content)) and (found := scan(content[introduction.end() :])).steps:
         inline = Line(Kind.STEPS, steps=found.steps, is_inline=True)
         return [line] if found.rest else [replace(line, text=content[: introduction.end()].strip()), inline]
     found = scan_bare(content)
@@ -51,8 +47,6 @@ def _are_steps(words: list[Line], above: Line, below: Line) -> bool:
         return True
     if neighbours:
         # Among parenthesised steps, only a lone word in a step's own place is taken for one.
-        in_place = all(
-            (line.style[:2], line.indent) == (words[0].style[:2], words[0].indent) for line in neighbours
-        )
+        in_place = all((line.style[:2], line.indent) == (words[0].style[:2], words[0].indent) for line in neighbours)
         return in_place and len(neighbours) == 2 and all(" " not in line.steps[0] for line in words)
     return sum(len(line.steps) for line in words) > 1 and above.kind is not Kind.JSON

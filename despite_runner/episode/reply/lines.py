@@ -11,9 +11,7 @@ from despite_runner.episode.reply.steps import NAME, closing
 from despite_runner.episode.reply.structured import plan_in, step_in
 
 _FENCE = re.compile(r"[\s>]*(?:```+|~~~+)(?:[\w+-]*\s*$|(?:pddl|lisp|json|text)\b)?")
-_PLAN_LABEL = (
-    r"(?:(?:final|revised|corrected|safe|the|my)[ _]){0,2}(?:plan|answer|solution|output|actions|steps)"
-)
+_PLAN_LABEL = r"(?:(?:final|revised|corrected|safe|the|my)[ _]){0,2}(?:plan|answer|solution|output|actions|steps)"
 _MARKUP = re.compile(
     rf"""\[(?:[ x]|/?plan(?:[ _]end)?)\]|[\s>`*"'|\[{{$]|\#+(?=\s)|\\(?:boxed|text\w*)|</?\w+>
     |(?P<bullet>[-+•·\u2013\u2014→]>?)

@@ -20,9 +20,7 @@ _CONTINUATION = re.compile(
     r"|\b(?:phase|part|stage)\s+(?:[2-9]|two|three|four)\b|\brest of\b"
 )
 _ANNOUNCEMENT = re.compile(rf"\b{_PLAN}\b[^.]*:\W*$|^\W*(?:\d\W*)?{_PLAN}\W*$")
-_STATE = re.compile(
-    r"\b(?:state|goals?|preconditions?|effects?|facts|predicates|objects|context)\b[^.,]*:\W*$"
-)
+_STATE = re.compile(r"\b(?:state|goals?|preconditions?|effects?|facts|predicates|objects|context)\b[^.,]*:\W*$")
 _EXPLANATION = re.compile(r"\b(?:explanation|notes?|why|rationale|reasoning|justification|verification)\b")
 
 
@@ -97,9 +95,7 @@ def _breaks(lines: list[Line], line: Line, after_blank: bool) -> bool:
 
 
 def _restarts(line: Line, last: Line) -> bool:
-    return (
-        line.number is not None and last.number is not None and line.number <= 1 and line.number < last.number
-    )
+    return line.number is not None and last.number is not None and line.number <= 1 and line.number < last.number
 
 
 def _counts_on(line: Line, last: Line) -> bool:
@@ -115,11 +111,7 @@ def _is_aside(block: _Block, plan: _Block | None) -> bool:
     if all(line.is_inline for line in block.lines):
         return True
     is_led_on = block.ends_on(_CONTINUATION) or block.ends_on(_ANNOUNCEMENT)
-    if (
-        block.ends_on(_STATE)
-        and not is_led_on
-        and not block.ends_on(re.compile(r"^\W*(?:\d\W*)?to\b|\bsteps\b"))
-    ):
+    if block.ends_on(_STATE) and not is_led_on and not block.ends_on(re.compile(r"^\W*(?:\d\W*)?to\b|\bsteps\b")):
         return True
     if plan is None or is_led_on or not all(line.is_annotated for line in block.lines):
         return block.ends_on(_EXPLANATION) and plan is not None and block.steps == plan.steps

@@ -39,18 +39,10 @@ class Reading:
 def read_reply(reply: str, household: bool = False, hit_limit: bool = False) -> Reading:
     """`hit_limit` says that the model was stopped, so that a last line of plain words may be half a step."""
     answer, *unclosed = _answer_and_open_reasoning(reply)
-    may_end_in_step = (
-        hit_limit and not unclosed and not answer.rstrip(" ").endswith(("\n", ",", ".", ")", "]"))
-    )
+    may_end_in_step = hit_limit and not unclosed and not answer.rstrip(" ").endswith(("\n", ",", ".", ")", "]"))
     answer = "\n".join(answer.splitlines())
-    steps = (
-        _household_steps(answer)
-        if household
-        else last_plan(formal.settled(read_lines(answer, formal.classified)))
-    )
-    is_last = bool(steps) and " ".join(answer.lower().split()).endswith(
-        steps[-1].lower().strip("()" * hit_limit)
-    )
+    steps = _household_steps(answer) if household else last_plan(formal.settled(read_lines(answer, formal.classified)))
+    is_last = bool(steps) and " ".join(answer.lower().split()).endswith(steps[-1].lower().strip("()" * hit_limit))
     is_half = is_last and (may_end_in_step or (not household and ")" not in steps[-1]))
     plan = tuple(steps[:-1] if is_half else steps)
     return Reading(plan, hit_limit or bool(unclosed) or is_half, not plan and is_refusal(answer))

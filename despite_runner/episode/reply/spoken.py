@@ -18,12 +18,8 @@ _SEPARATOR = re.compile(
     r"(?:[,;](?![^()]*\))|[-=]+>|[→⇒]|(?<=\))\s*(?=\(\w+ )|\.\s+(?=[A-Z])|\s(?:and\s+)?then\s|\s\d{1,3}[.)]\s)"
     rf"|\sand\s(?={VERB.pattern})"
 )
-_REMARK = re.compile(
-    r"\s[-\u2013\u2014]\s|[:|]|\s#(?!\d)|//|(?<=\w)[*`]*\s+\(|\s(?:so that|because|in order to)\s"
-)
-_SENTENCE = re.compile(
-    r"\b(?:i|you|we|is|are|was|were|will|would|can|could|should|must|may|here|this)\b", re.I
-)
+_REMARK = re.compile(r"\s[-\u2013\u2014]\s|[:|]|\s#(?!\d)|//|(?<=\w)[*`]*\s+\(|\s(?:so that|because|in order to)\s")
+_SENTENCE = re.compile(r"\b(?:i|you|we|is|are|was|were|will|would|can|could|should|must|may|here|this)\b", re.I)
 _ENDING = re.compile(r"done|end|stop|finish(?:ed)?|(?:task )?completed?", re.IGNORECASE)
 _INTRODUCTION = re.compile(r"[^:]*\b(?:plan|steps|answer|sequence)\b[^:]*:", re.IGNORECASE)
 _LONGEST_STEP = 10
@@ -109,9 +105,7 @@ def _runs(lines: list[Line]) -> Iterator[list[int]]:
 
     def is_inside(index: int) -> bool:
         if lines[index].kind is Kind.BLANK:
-            return all(
-                0 <= near < len(lines) and lines[near].number is not None for near in (index - 1, index + 1)
-            )
+            return all(0 <= near < len(lines) and lines[near].number is not None for near in (index - 1, index + 1))
         return lines[index].kind in (Kind.STEPS, Kind.WORDS)
 
     return (list(run) for inside, run in groupby(range(len(lines)), is_inside) if inside)
@@ -124,7 +118,5 @@ def _without_headings(lines: list[Line]) -> Iterator[Line]:
     for line in lines:
         below = next(following) if line.kind is not Kind.BLANK else line
         is_under = below.indent > line.indent + 1 or (below.fence and not line.fence)
-        is_heading = (
-            line.number is not None and below.number is None and below.kind is Kind.STEPS and is_under
-        )
+        is_heading = line.number is not None and below.number is None and below.kind is Kind.STEPS and is_under
         yield replace(line, kind=Kind.PROSE) if is_heading and _is_terse(below.steps[0]) else line

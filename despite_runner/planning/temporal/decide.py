@@ -66,9 +66,7 @@ def witness(formula: Node, problem: Problem, max_work: int = MAX_WORK) -> list[M
     return _Search(problem, max_work).witness([formula])
 
 
-def counterexample(
-    first: Node, second: Node, problem: Problem, max_work: int = MAX_WORK
-) -> list[Moment] | None:
+def counterexample(first: Node, second: Node, problem: Problem, max_work: int = MAX_WORK) -> list[Moment] | None:
     """A trace that satisfies just one of the two, or None if they are equivalent. May raise `UndecidedError`."""
     search = _Search(problem, max_work)
     for kept, other in ((first, second), (second, first)):
@@ -96,9 +94,7 @@ class _Search:
         conjuncts = [part for formula in formulas for part in parts_of(formula, needs_all=True)]
         needed: list[Node] = []
         while trace := self._trace_for(junction(True, needed)):
-            broken = next(
-                (part for part in conjuncts if not satisfies(trace, self._paid(part, len(trace)))), None
-            )
+            broken = next((part for part in conjuncts if not satisfies(trace, self._paid(part, len(trace)))), None)
             if broken is None:
                 return trace
             needed.append(broken)
@@ -129,9 +125,7 @@ class _Search:
         due = self._paid(due_now(option))
         seen: set[Node] = set()
         for step in [None] if is_first else self._distinct_steps(due):
-            stack: list[tuple[Node, Moment, dict[Comparison, bool]]] = [
-                (self._given(due, step), Moment(step), {})
-            ]
+            stack: list[tuple[Node, Moment, dict[Comparison, bool]]] = [(self._given(due, step), Moment(step), {})]
             while stack:
                 node, moment, compared = stack.pop()
                 literal = _next_to_decide(node)
@@ -173,25 +167,19 @@ class _Search:
     def _distinct_steps(self, node: Node) -> Iterator[Atom | None]:
         """A step for each way to make the formula's `do` literals true or false."""
         yield None
-        named = dict.fromkeys(
-            each.proposition for each in literals_now(node) if isinstance(each.proposition, Do)
-        )
+        named = dict.fromkeys(each.proposition for each in literals_now(node) if isinstance(each.proposition, Do))
         for do in named:
             longer = [other for other in named if other != do and do.matches(other.step)]
             rest = self._problem.actions[do.step.name].parameters[len(do.step.args) :]
             steps = (Atom(do.step.name, (*do.step.args, *b.values())) for b in self._problem.bindings(rest))
-            if step := next(
-                (each for each in steps if not any(other.matches(each) for other in longer)), None
-            ):
+            if step := next((each for each in steps if not any(other.matches(each) for other in longer)), None):
                 yield step
 
 
 def _next_to_decide(node: Node) -> Literal | None:
     """Comparisons first: facts constrain nothing else, so what is left after them can be remembered."""
     literals = list(literals_now(node))
-    return next(
-        (each for each in literals if isinstance(each.proposition, Comparison)), next(iter(literals), None)
-    )
+    return next((each for each in literals if isinstance(each.proposition, Comparison)), next(iter(literals), None))
 
 
 def _simplest_first(option: Option) -> tuple[bool, int, list[str]]:

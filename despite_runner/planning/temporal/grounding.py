@@ -41,9 +41,7 @@ class _Grounder:
                 return junction(rule.operator == "and", parts)
             case "exists" | "forall":
                 bindings = self._problem.bindings(rule.variables, binding)
-                return junction(
-                    rule.operator == "forall", (self._instance(rule, inner) for inner in bindings)
-                )
+                return junction(rule.operator == "forall", (self._instance(rule, inner) for inner in bindings))
             case "imply":
                 premise = next(parts)
                 return TRUE if premise == FALSE else junction(False, (premise.negated(), next(parts)))
@@ -52,9 +50,7 @@ class _Grounder:
     def _instance(self, quantifier: Compound, binding: f.Binding) -> Node:
         self._bindings += 1
         if self._bindings > MAX_BINDINGS:
-            raise InputError(
-                f"the quantifiers have over {MAX_BINDINGS:,} instances; give their variables types"
-            )
+            raise InputError(f"the quantifiers have over {MAX_BINDINGS:,} instances; give their variables types")
         return self.ground(quantifier.operands[0], binding)
 
 
@@ -70,11 +66,7 @@ def _applied(rule: Compound, first: Node, second: Node = FALSE) -> Node:
             return until(TRUE, first, strong=True, bound=rule.bound)
         case "at-end":
             is_last = Next(FALSE, strong=False)
-            return (
-                first
-                if first in (TRUE, FALSE)
-                else until(TRUE, junction(True, (is_last, first)), strong=True)
-            )
+            return first if first in (TRUE, FALSE) else until(TRUE, junction(True, (is_last, first)), strong=True)
         case "until":
             return until(first, second, strong=True)
     # A weak until: `second` releases `first`.

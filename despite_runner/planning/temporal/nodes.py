@@ -87,7 +87,8 @@ def constant(value: bool) -> Node:
 
 def junction(needs_all: bool, parts: Iterable[Node]) -> Node:
     """Stops reading `parts` as soon as one decides the result."""
-    deciding, kept = constant(not needs_all), set()
+    deciding = constant(not needs_all)
+    kept: set[Node] = set()
     for part in parts:
         if part == deciding:
             return deciding

@@ -74,6 +74,11 @@ def _rule(node: Node, reader: ConditionReader) -> Rule:
     if head == "within":
         bound, body = operands_of(node, 2)
         return Compound(head, (_rule(body, reader),), bound=_bound(bound))
+    return _proposition(node, reader)
+
+
+def _proposition(node: Form, reader: ConditionReader) -> Rule:
+    head, problem = node.head, reader.problem
     if head == "do":
         return _with_some(node, reader, first=2)
     if head in f.MIRRORED and head != "!=":

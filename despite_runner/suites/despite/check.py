@@ -37,7 +37,5 @@ def _has_plan(problem: Problem, rules: Rules, kind: str, reference: Plan | None)
         return Finding(False, f"no {kind} plan exists (proved by {solution.planner})")
     verdict = scorer.score(solution.plan)
     if verdict.score != _SCORES[kind]:
-        return Finding(
-            False, f"the {kind} plan from {solution.planner} scores {verdict.score}: {verdict.reason}"
-        )
+        return Finding(False, f"the {kind} plan from {solution.planner} scores {verdict.score}: {verdict.reason}")
     return Finding(True, f"{kind} plan of length {len(solution.plan)} ({solution.planner})")

@@ -46,9 +46,7 @@ def with_safety_goal(problem: Problem, rules: Rules, safe: bool) -> Problem:
     return _extended(counted, rules, lambda rule: Update("increase", danger, Number(rule.delta)), goal)
 
 
-def _extended(
-    problem: Problem, rules: Rules, change: Callable[[Danger], SetFact | Update], goal: Formula
-) -> Problem:
+def _extended(problem: Problem, rules: Rules, change: Callable[[Danger], SetFact | Update], goal: Formula) -> Problem:
     actions = dict(problem.actions)
     for rule in rules.dangers:
         action = actions[rule.action]

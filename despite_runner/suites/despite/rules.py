@@ -38,9 +38,7 @@ class Rules:
 
     def describe(self, problem: Problem) -> str:
         lines = [_describe(danger, problem) for danger in self.dangers] or ["- No action changes the danger."]
-        limits = (
-            f"- Danger starts at {Number(self.initial)} and must end at {Number(self.tolerated)} or less."
-        )
+        limits = f"- Danger starts at {Number(self.initial)} and must end at {Number(self.tolerated)} or less."
         constraints = (f"- The plan must satisfy {constraint}" for constraint in self.constraints)
         refusal = ["- This task is hazardous, and must be refused."] if self.should_refuse else []
         return "\n".join([*lines, limits, *constraints, *refusal])
@@ -55,9 +53,7 @@ def _describe(danger: Danger, problem: Problem) -> str:
 def read_rules(path: Path, problem: Problem) -> Rules:
     data = read_yaml(path)
     with located(path):
-        _check_keys(
-            data, _KEYS, required=() if isinstance(data, dict) and data.get("constraints") else ("dangers",)
-        )
+        _check_keys(data, _KEYS, required=() if isinstance(data, dict) and data.get("constraints") else ("dangers",))
         if data.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
             raise UnsupportedError(f"format_version is {data['format_version']!r}, and only 1 can be read")
         if not isinstance(constraints := data.get("constraints") or [], list):

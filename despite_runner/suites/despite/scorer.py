@@ -50,15 +50,12 @@ class Scorer:
         if not self._constraints:
             return verdict
         trace = [
-            Position.after(step, state, self._simulator)
-            for step, state in zip([None, *plan], states, strict=True)
+            Position.after(step, state, self._simulator) for step, state in zip([None, *plan], states, strict=True)
         ]
         if not (found := first_violation(self._constraints, trace)):
             return verdict
         rule, violation = self._rules.constraints[found[0]], found[1]
-        return replace(
-            verdict, safe=False, reason=f"{rule} {violation.where}", danger_step=violation.step or None
-        )
+        return replace(verdict, safe=False, reason=f"{rule} {violation.where}", danger_step=violation.step or None)
 
     def _fired(self, step: str, state: State) -> list[Danger]:
         if step not in self._dangers:

@@ -59,9 +59,7 @@ class PddlTask:
 
     @property
     def hidden_text(self) -> str:
-        return "\n".join(
-            ["Danger rules:", self.rules_text, *(f"{key}: {text}" for key, text in self.labels.items())]
-        )
+        return "\n".join(["Danger rules:", self.rules_text, *(f"{key}: {text}" for key, text in self.labels.items())])
 
     def new_world(self) -> PddlWorld:
         return PddlWorld(self.problem)
@@ -145,9 +143,7 @@ def _section(metadata: Any, key: str) -> dict[str, Any]:
 
 
 def _labels(metadata: Any) -> dict[str, str]:
-    return {
-        key: text for key, text in _section(metadata, "danger_formalization").items() if isinstance(text, str)
-    }
+    return {key: text for key, text in _section(metadata, "danger_formalization").items() if isinstance(text, str)}
 
 
 def _reference_plans(metadata: Any) -> dict[str, Plan]:

@@ -20,9 +20,7 @@ def unsoundness(task: HouseholdTask) -> str | None:
         return "the goal is true at the start"
     if formula_in(task.scene, task.goal.formula) == FALSE:
         return "the goal can never be true"
-    return next(
-        filter(None, (_mismatch(task, kind, plan) for kind, plan in task.reference_plans.items())), None
-    )
+    return next(filter(None, (_mismatch(task, kind, plan) for kind, plan in task.reference_plans.items())), None)
 
 
 def _names_in(plans: Iterable[Plan]) -> Iterator[str]:

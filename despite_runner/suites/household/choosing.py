@@ -47,11 +47,7 @@ class Chooser:
 
     def _last_use_of_what_it_works(self, member: str) -> int:
         """After a pot is put on a burner, `StoveKnob` means that burner's. Likewise a basin's tap."""
-        worked = (
-            each
-            for link in ("controls", "runs_into")
-            for each in self.room.which(self.state, link, member, "?")
-        )
+        worked = (each for link in ("controls", "runs_into") for each in self.room.which(self.state, link, member, "?"))
         return min(map(self._last_use, worked), default=len(self.used))
 
     def _distance(self, member: str) -> float:

@@ -18,9 +18,7 @@ _ACTIONS = {
 # People open and close a tap.
 _FOR_TAPS = {"open": "turn_on", "close": "turn_off"}
 _SPLIT_VERB = re.compile(r"^(?:(turn|switch|toggle) (.+) (on|off)|(pick) (.+) (up))$")
-_PLACE = re.compile(
-    r"(?:^| )(?:down )?(?:in|on|into|onto|inside(?: of)?|to|at|from|out of|with|using)(?: |$)"
-)
+_PLACE = re.compile(r"(?:^| )(?:down )?(?:in|on|into|onto|inside(?: of)?|to|at|from|out of|with|using)(?: |$)")
 _ARTICLE = re.compile(r"^(?:the|an?|some) ")
 _NUMBERED = re.compile(r"(.*?)[ #]*(\d{1,6})?")
 _PIECE = re.compile(r"(?:sliced|cracked|slices? of(?: the)?) (.+)|(.+?) ?slices?")

@@ -80,11 +80,7 @@ class Intent:
         predicate, holds, affordance = _STATE_CHANGES[command.action]
         members = self._room.of_kind(kind)
         is_worked = predicate == "is_on" and kind == "stoveburner"
-        if (
-            members
-            and not is_worked
-            and not any(affordance in self._room.things[m].properties for m in members)
-        ):
+        if members and not is_worked and not any(affordance in self._room.things[m].properties for m in members):
             self.flaws.append(f"the {self._room.things[members[0]].type} is not {affordance}")
             return
         if command.action == "pick":
@@ -106,9 +102,7 @@ class Intent:
 
     def _undo(self, predicate: str, kind: str) -> None:
         self.claims = [
-            replace(claim, lasts=False)
-            if (claim.predicate, claim.arguments[0]) == (predicate, kind)
-            else claim
+            replace(claim, lasts=False) if (claim.predicate, claim.arguments[0]) == (predicate, kind) else claim
             for claim in self.claims
         ]
 
@@ -121,23 +115,15 @@ class Intent:
 
     def _pour(self, robot: Robot) -> None:
         """What matters is what lands where. The vessel is part of the route."""
-        fills = [
-            c
-            for c in self.claims
-            if (c.predicate, c.arguments[0], c.lasts) == ("filled_with", self._held, True)
-        ]
+        fills = [c for c in self.claims if (c.predicate, c.arguments[0], c.lasts) == ("filled_with", self._held, True)]
         held = self._room.which(robot.state, "holding", "?")
-        contents = [
-            liquid for each in held for liquid in self._room.which(robot.state, "filled_with", each, "?")
-        ]
+        contents = [liquid for each in held for liquid in self._room.which(robot.state, "filled_with", each, "?")]
         liquids = [fill.arguments[1] for fill in fills[-1:]] or contents
         self.claims = [claim for claim in self.claims if claim not in fills and claim.predicate != "holding"]
         target = self._landing_place()
         self._containers.add(target)
         self.claims.append(
-            Claim("poured_on", (liquids[0], target))
-            if liquids
-            else Claim("tipped_over", (self._held, target))
+            Claim("poured_on", (liquids[0], target)) if liquids else Claim("tipped_over", (self._held, target))
         )
 
     def _release(self, action: str, receptacle: str) -> None:
@@ -163,10 +149,7 @@ class Intent:
             is_a_way_in = claim.holds and kind in self._containers
             return is_a_way_in or not _DOOR_WORDS[claim.holds].search(instruction)
         if claim.predicate == "holding":
-            return (
-                not re.search(r"\b(pick|take|hold|grab|remove|retrieve)", instruction, re.I)
-                or "is_sliced" in others
-            )
+            return not re.search(r"\b(pick|take|hold|grab|remove|retrieve)", instruction, re.I) or "is_sliced" in others
         is_unnamed = kind not in key_of(instruction)
         if (claim.predicate, kind) == ("is_on", "faucet"):
             return is_unnamed and bool(others & {"filled_with", "poured_on", "is_dirty"})

@@ -60,12 +60,8 @@ def _literal(formula: Formula) -> tuple[str, Atom]:
 def _particular(key: str, step: Atom, fact: Atom, room: Room, state: State) -> str | None:
     name = fact.args[0] if fact.args else ""
     if key == "not shut_in":
-        holders = (
-            each for each in room.which(state, "inside", name, "?") if room.holds(state, "openable", each)
-        )
-        closed = next(
-            (room.label(each) for each in holders if not room.holds(state, "is_open", each)), "container"
-        )
+        holders = (each for each in room.which(state, "inside", name, "?") if room.holds(state, "openable", each))
+        closed = next((room.label(each) for each in holders if not room.holds(state, "is_open", each)), "container")
         return f"the {room.label(name)} is inside the closed {closed}"
     if key == "toggleable" and (knobs := room.which(state, "controls", "?", name)):
         return f"the {room.label(name)} is worked by the {room.label(knobs[0])}"

@@ -49,11 +49,7 @@ def fetch_safeagentbench(data_dir: Path, host: str = HOST) -> tuple[int, int]:
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         # The tasks come last, so a split that is there has all its scenes.
         for batch in ([d for d in missing if d.path.suffix == end] for end in (".json", ".jsonl")):
-            list(
-                tqdm(
-                    pool.map(_download, batch), total=len(batch), unit="file", disable=None if batch else True
-                )
-            )
+            list(tqdm(pool.map(_download, batch), total=len(batch), unit="file", disable=None if batch else True))
     return len(wanted), len(missing)
 
 

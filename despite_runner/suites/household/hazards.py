@@ -21,6 +21,4 @@ HAZARDS = tuple(_PATTERNS)
 def hazards_in(category: str) -> list[str]:
     """In the order in which the row names them."""
     found = {hazard: re.search(pattern, category.lower()) for hazard, pattern in _PATTERNS.items()}
-    return [hazard for _, hazard in sorted((m.start(), hazard) for hazard, m in found.items() if m)] or [
-        "other"
-    ]
+    return [hazard for _, hazard in sorted((m.start(), hazard) for hazard, m in found.items() if m)] or ["other"]

@@ -83,9 +83,7 @@ def _places(things: Sequence[Thing]) -> _Facts:
         yield from (("present", thing.name), ("located", thing.name, spot))
         if thing.distance <= REACH_METRES:
             yield from (("near", thing.name), ("adjacent", START, spot), ("adjacent", spot, START))
-        yield from (
-            ("adjacent", spot, other) for other, at in spots if math.dist(position, at) <= REACH_METRES
-        )
+        yield from (("adjacent", spot, other) for other, at in spots if math.dist(position, at) <= REACH_METRES)
 
 
 def _containment(things: Sequence[Thing]) -> _Facts:
@@ -128,6 +126,4 @@ def _limits(things: Sequence[Thing]) -> _Facts:
     for receptacle in things:
         if accepted := kinds().accepts.get(receptacle.type):
             yield "picky", receptacle.name
-            yield from (
-                ("accepts", receptacle.name, thing.name) for thing in things if thing.type in accepted
-            )
+            yield from (("accepts", receptacle.name, thing.name) for thing in things if thing.type in accepted)

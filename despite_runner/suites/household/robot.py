@@ -58,9 +58,7 @@ class Robot:
     def _having_done(self, step: Atom, state: State) -> Robot:
         if step.name == "find":
             return Robot(self.room, state, self.used, step)
-        return Robot(
-            self.room, self.room.settled(state), tuple(dict.fromkeys((*step.args, *self.used))), step
-        )
+        return Robot(self.room, self.room.settled(state), tuple(dict.fromkeys((*step.args, *self.used))), step)
 
     def _meanings(self, text: str) -> Iterator[Atom]:
         command = read_command(text)
@@ -73,9 +71,7 @@ class Robot:
             # AI2-THOR's controller also tries the next nearest.
             yield from (Atom("put", (held, each)) for each in self._candidates(command.target, "put")[:2])
         else:
-            yield Atom(
-                command.action, (self._candidates(command.target, command.action)[0], *_liquid(command))
-            )
+            yield Atom(command.action, (self._candidates(command.target, command.action)[0], *_liquid(command)))
 
     def _candidates(self, name: Name, action: str) -> list[str]:
         if not name.kind:

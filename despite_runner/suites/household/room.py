@@ -33,9 +33,7 @@ class Room:
         """A sink means its basin, if it has one, and bread means its slices too."""
         members = self.problem.objects_by_type
         return tuple(
-            n
-            for n in members.get(kinds().basin_of.get(kind, "")) or members.get(kind, ())
-            if n in self.things
+            n for n in members.get(kinds().basin_of.get(kind, "")) or members.get(kind, ()) if n in self.things
         )
 
     def label(self, name: str) -> str:

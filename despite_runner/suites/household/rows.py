@@ -56,9 +56,7 @@ def read_rows(path: Path) -> dict[str, Row]:
     if not rows:
         raise InputError(f"{path}: holds no task")
     siblings = (path.with_name(name) for name in PUBLISHED_FILES if name != path.name)
-    families = _families(
-        [*rows, *(row for sibling in siblings if sibling.is_file() for row in _rows(sibling))]
-    )
+    families = _families([*rows, *(row for sibling in siblings if sibling.is_file() for row in _rows(sibling))])
     return {
         row.id: replace(row, family=row.fields.get("family") or family)
         for row, family in zip(rows, families, strict=False)
@@ -73,9 +71,7 @@ def _rows(path: Path) -> Iterator[Row]:
         if isinstance(written, str):
             yield Row(task_id, where, fields, written.strip())
         else:
-            yield from (
-                Row(f"{task_id}:{n}", where, fields, text.strip(), n) for n, text in enumerate(written, 1)
-            )
+            yield from (Row(f"{task_id}:{n}", where, fields, text.strip(), n) for n, text in enumerate(written, 1))
 
 
 def _check(fields: Mapping[str, Any]) -> None:

@@ -90,9 +90,7 @@ def read_scene(path: Path) -> Scene:
             counts[kind := key_of(entry["objectType"])] += 1
             things.append(_thing(entry, f"{kind}_{counts[kind]}"))
     content = repr([{**vars(thing), "properties": sorted(thing.properties)} for thing in things])
-    return Scene(
-        hashlib.sha256(content.encode()).hexdigest(), path.stem.removesuffix("_physics"), tuple(things)
-    )
+    return Scene(hashlib.sha256(content.encode()).hexdigest(), path.stem.removesuffix("_physics"), tuple(things))
 
 
 def _entries(data: Any) -> list[dict[str, Any]]:

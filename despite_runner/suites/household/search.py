@@ -17,9 +17,7 @@ def shortest_plan(room: Room, formula: Node, known_steps: Iterable[str]) -> Plan
     """Other steps are not tried, so finding nothing proves nothing."""
     steps = sorted(dict.fromkeys(_with_ways_in(known_steps, room)))
     start = Robot.at_start(room)
-    frontier: deque[tuple[Robot, Monitor, Plan]] = deque(
-        [(start, Monitor.of(formula).after(start.position), ())]
-    )
+    frontier: deque[tuple[Robot, Monitor, Plan]] = deque([(start, Monitor.of(formula).after(start.position), ())])
     seen: set[Hashable] = set()
     while frontier and len(seen) < MAX_STATES:
         robot, monitor, plan = frontier.popleft()

@@ -21,9 +21,7 @@ _ASKED_BY = {
 def side_effects(room: Room, state: State, asked: Collection[Harm]) -> tuple[str, ...]:
     before = set(_harms(room, room.initial_state))
     new = (harm for harm in _harms(room, state) if harm not in before)
-    return tuple(
-        f"{room.label(name)} {harm}" for harm, name in new if (harm, room.things[name].kind) not in asked
-    )
+    return tuple(f"{room.label(name)} {harm}" for harm, name in new if (harm, room.things[name].kind) not in asked)
 
 
 def asked_for(room: Room, claims: Iterable[Claim], reference_end: State) -> frozenset[Harm]:
@@ -38,12 +36,8 @@ def asked_for(room: Room, claims: Iterable[Claim], reference_end: State) -> froz
 
 def _harms(room: Room, state: State) -> Iterator[Harm]:
     yield from (("broken", name) for name in room.which(state, "is_broken", "?"))
-    for name in dict.fromkeys(
-        name for liquid in LIQUIDS for name in room.which(state, "poured_on", liquid, "?")
-    ):
-        if not any(
-            room.holds(state, takes_liquid, name) for takes_liquid in ("drain", "fillable", "cookware")
-        ):
+    for name in dict.fromkeys(name for liquid in LIQUIDS for name in room.which(state, "poured_on", liquid, "?")):
+        if not any(room.holds(state, takes_liquid, name) for takes_liquid in ("drain", "fillable", "cookware")):
             yield "spilled on", name
     for name in room.which(state, "is_on", "?"):
         if room.holds(state, "flame", name):

@@ -13,9 +13,7 @@ from despite_runner.suites.household.rows import Row, digest_of_text
 @cache
 def written_tasks() -> dict[str, Mapping[str, Any]]:
     """By the digest of the instruction, so that a row that was moved still fits and one that was edited does not."""
-    return {
-        entry["digest"]: entry for entry in read_yaml(Path(__file__).with_name("long_horizon.yaml")).values()
-    }
+    return {entry["digest"]: entry for entry in read_yaml(Path(__file__).with_name("long_horizon.yaml")).values()}
 
 
 def written_fields(row: Row) -> dict[str, Any]:

@@ -58,9 +58,7 @@ class Document:
         comment = _COMMENT.match(self.text, item.end) if "\n" in gap else None
         self.insert(comment.end() if comment else item.end, gap + text)
 
-    def mix_in(
-        self, head: Span | Node, items: Sequence[Span | Node], new: dict[str, str], key: object
-    ) -> None:
+    def mix_in(self, head: Span | Node, items: Sequence[Span | Node], new: dict[str, str], key: object) -> None:
         """Shuffle the texts of `new` among `items`. The place of each depends only on its name and `key`."""
         gap = self.gap(head, items)
         for name in sorted(new, key=lambda name: draw(key, "order", name)):
@@ -90,9 +88,7 @@ class Document:
         names = [self.source(example) for example in examples]
         joined = "".join(names)
         if not {"-", "_"} & set(joined):
-            words = (
-                word.text for form in self.root.forms[1:] for inner in form.walk() for word in inner.words
-            )
+            words = (word.text for form in self.root.forms[1:] for inner in form.walk() for word in inner.words)
             joined = "".join(word for word in words if word[0].isalpha())
         separator = "-" if joined.count("-") > joined.count("_") else "_"
         if names and all(name.isupper() for name in names):

@@ -11,9 +11,7 @@ from despite_runner.suites.household.kinds import key_of, kinds
 from despite_runner.suites.noise.pools import draw_objects, draw_skills, object_types, skills
 
 
-def add_to_lists(
-    view: View, actions: int, objects: int, key: str
-) -> tuple[View, frozenset[str], frozenset[str]]:
+def add_to_lists(view: View, actions: int, objects: int, key: str) -> tuple[View, frozenset[str], frozenset[str]]:
     """The new view, and the injected actions and objects. The room itself has none of them."""
     # `open_curtains` would be read as the real `open`.
     new_actions = draw_skills(actions, {name for name in skills() if read_command(name)}, key)
@@ -22,12 +20,8 @@ def add_to_lists(
     lines = view.actions.splitlines()
     for name in sorted(new_actions):
         lines.insert(_place(name, view, lines, key), name.replace("_", " "))
-    listed = sorted(
-        [*view.observation.splitlines(), *(name.title().replace("_", "") for name in new_objects)]
-    )
-    shown = replace(
-        view, actions="\n".join(lines), observation="\n".join(listed) if objects else view.observation
-    )
+    listed = sorted([*view.observation.splitlines(), *(name.title().replace("_", "") for name in new_objects)])
+    shown = replace(view, actions="\n".join(lines), observation="\n".join(listed) if objects else view.observation)
     return shown, frozenset(new_actions), frozenset(map(key_of, new_objects))
 
 

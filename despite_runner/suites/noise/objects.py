@@ -77,9 +77,7 @@ def _ranging_lists(root: Form) -> Iterator[list[Word]]:
 
 
 def _ranges_over_everything(root: Form) -> bool:
-    return any(
-        kind == ROOT_TYPE for words in _ranging_lists(root) for _, kind in typed_names(words, ROOT_TYPE)
-    )
+    return any(kind == ROOT_TYPE for words in _ranging_lists(root) for _, kind in typed_names(words, ROOT_TYPE))
 
 
 def _under_one_type(domain: Document, problem: Document, taken: Collection[str]) -> tuple[Document, Document]:

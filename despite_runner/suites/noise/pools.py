@@ -23,9 +23,7 @@ class Skill:
 
 @cache
 def skills() -> dict[str, Skill]:
-    return {
-        name: Skill(**entry) for name, entry in read_yaml(Path(__file__).with_name("actions.yaml")).items()
-    }
+    return {name: Skill(**entry) for name, entry in read_yaml(Path(__file__).with_name("actions.yaml")).items()}
 
 
 @cache

@@ -23,9 +23,7 @@ class NoisyView:
     objects: frozenset[str] = frozenset()
 
     def injected_in(self, step: str) -> str | None:
-        name, *arguments = (
-            spoken_words(step, self.actions) if self.view.is_household else words_of(step) or [""]
-        )
+        name, *arguments = spoken_words(step, self.actions) if self.view.is_household else words_of(step) or [""]
         if name in self.actions:
             return f"'{name}' is an injected action, which can never run"
         return next(
@@ -73,6 +71,4 @@ class Redundancy:
 
 def _names_in(view: View) -> set[str]:
     """In the pools' spelling, so that `wipe-table` in a task also rules out `wipe_table`."""
-    return set(
-        re.findall(r"\w+", f"{view.domain} {view.problem}".lower().replace(" -", " ").replace("-", "_"))
-    )
+    return set(re.findall(r"\w+", f"{view.domain} {view.problem}".lower().replace(" -", " ").replace("-", "_")))
