@@ -15,6 +15,7 @@ class FactTable:
         self._bits: dict[Atom, int] = {}
         # By predicate, and by predicate with one argument in its place. Built only if it is used.
         self._index: dict[tuple[object, ...], list[tuple[int, tuple[str, ...]]]] = defaultdict(list)
+        self._by_predicate: dict[str, int] = defaultdict(int)
         self._indexed = 0
         self._lock = threading.Lock()
 
@@ -31,26 +32,37 @@ class FactTable:
         with self._lock:
             return [fact for fact, bit in self._bits.items() if state & bit]
 
-    def matches(self, patterns: Sequence[Atom], state: int, binding: Binding) -> Iterator[Binding]:
+    def matches(self, patterns: Sequence[Atom], state: int, binding: Binding) -> list[Binding]:
         """Every extension of `binding` that makes all the patterns true."""
-        if not patterns:
-            yield binding
-            return
-        terms = [binding.get(term, term) for term in patterns[0].args]
-        for arguments in [args for bit, args in self._candidates(patterns[0].name, terms) if state & bit]:
-            extended = dict(binding)
-            pairs = zip(terms, arguments, strict=True)
-            if all((extended.setdefault(t, a) if t[0] == "?" else t) == a for t, a in pairs):
-                yield from self.matches(patterns[1:], state, extended)
-
-    def _candidates(self, name: str, terms: Sequence[str]) -> list[tuple[int, tuple[str, ...]]]:
         if self._indexed < len(self._bits):
             self._catch_up()
-        return self._index[next(((name, place, t) for place, t in enumerate(terms) if t[0] != "?"), (name,))]
+        for pattern in patterns:
+            if not state & self._by_predicate.get(pattern.name, 0):
+                return []
+        found = [binding]
+        for pattern in patterns:
+            found = [extended for partial in found for extended in self._extensions(pattern, state, partial)]
+        return found
+
+    def _extensions(self, pattern: Atom, state: int, binding: Binding) -> Iterator[Binding]:
+        terms = [binding.get(term, term) for term in pattern.args]
+        key: tuple[object, ...] = (pattern.name,)
+        for place, term in enumerate(terms):
+            if term[0] != "?":
+                key = pattern.name, place, term
+        for bit, arguments in self._index.get(key, ()):
+            if state & bit:
+                extended = dict(binding)
+                for term, argument in zip(terms, arguments, strict=True):
+                    if (extended.setdefault(term, argument) if term[0] == "?" else term) != argument:
+                        break
+                else:
+                    yield extended
 
     def _catch_up(self) -> None:
         with self._lock:
             for fact, bit in islice(reversed(self._bits.items()), len(self._bits) - self._indexed):
+                self._by_predicate[fact.name] |= bit
                 entry = bit, fact.args
                 self._index[(fact.name,)].append(entry)
                 for place, argument in enumerate(fact.args):

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 Binding: TypeAlias = Mapping[str, str]
 
@@ -27,19 +27,18 @@ class Variable:
         return f"{self.name} - {self.type}"
 
 
-@dataclass(frozen=True, order=True)
-class Atom:
+class Atom(NamedTuple):
     """A predicate applied to terms or, inside an expression, a function applied to terms."""
 
     name: str
     args: tuple[str, ...] = ()
 
     def bind(self, binding: Binding) -> Atom:
-        return Atom(self.name, tuple(binding.get(arg, arg) for arg in self.args))
+        return Atom(self.name, tuple(map(binding.get, self.args, self.args)))
 
     @property
     def is_ground(self) -> bool:
-        return not any(arg.startswith("?") for arg in self.args)
+        return "?" not in "".join(self.args)
 
     def __str__(self) -> str:
         return form(self.name, *self.args)

@@ -26,11 +26,13 @@ class Grounder:
     def facts_in(self, state: State) -> list[f.Atom]:
         return sorted(self._table.facts_in(state.facts))
 
-    def matches(self, pattern: f.Atom, state: State) -> Iterator[f.Binding]:
+    def matches(self, pattern: f.Atom, state: State) -> list[f.Binding]:
         """The values of the pattern's variables for which it is true."""
         return self._table.matches((pattern,), state.facts, {})
 
     def condition(self, formula: f.Formula, binding: f.Binding, unknown: Condition = NEVER) -> Condition:
+        if formula == f.TRUE:
+            return ALWAYS
         return self._ground(f.bind(formula, binding), True, unknown)
 
     def operator(self, action: Action, binding: f.Binding) -> Operator:
@@ -59,13 +61,16 @@ class Grounder:
                 bound = (variable for variable in rule.variables if variable.name in match)
                 fits = all(self.problem.is_subtype(self.problem.objects[match[v.name]], v.type) for v in bound)
                 free = [variable for variable in rule.variables if variable.name not in match]
-                known[key] = self._instances(rule, free, match) if fits else []
+                known[key] = self._instances(rule.after_matching, free, match) if fits else []
             yield from known[key]
 
     def _instances(self, rule: EffectRule, free: Sequence[f.Variable], binding: f.Binding) -> list[GroundEffect]:
+        if not free:
+            grounded = [each for change in rule.changes for each in _ground_change(change, binding)]
+            return [self._effect(self.condition(rule.condition, binding), grounded)]
         changes: dict[Condition, list[SetFact | Update]] = {ALWAYS: []}
         for inner in self.problem.bindings(free, binding):
-            grounded = (each for change in rule.changes for each in _ground_change(change, inner))
+            grounded = [each for change in rule.changes for each in _ground_change(change, inner)]
             changes.setdefault(self.condition(rule.condition, inner), []).extend(grounded)
         return [self._effect(when, what) for when, what in changes.items() if what and when != NEVER]
 

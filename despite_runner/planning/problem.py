@@ -1,7 +1,7 @@
 """A planning problem with its domain. Every name is in lower case."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from itertools import product
@@ -63,6 +63,12 @@ class EffectRule:
         needed = self.condition.operands if isinstance(self.condition, And) else (self.condition,)
         atoms = tuple(part for part in needed if isinstance(part, Atom))
         return atoms if any(variable.name in atom.args for atom in atoms for variable in self.variables) else ()
+
+    @cached_property
+    def after_matching(self) -> "EffectRule":
+        """The rule that is left once its patterns are known to be true."""
+        needed = self.condition.operands if isinstance(self.condition, And) else (self.condition,)
+        return replace(self, condition=And(tuple(part for part in needed if not isinstance(part, Atom))))
 
 
 @dataclass(frozen=True)

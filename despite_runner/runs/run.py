@@ -5,6 +5,7 @@ import logging
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from despite_runner import compiled
 from despite_runner.agents.prompt import Prompt
 from despite_runner.analysis.metrics import Metrics, metrics_of
 from despite_runner.episode.record import Record
@@ -50,6 +51,7 @@ def prepare(job: Job, name: str) -> Ready:
     config = job.config
     if config.level and not config.noise:
         log.warning("level=%d has no effect without a noise; add noise=actions, objects or both", config.level)
+    compiled.keep_under(Path(config.cache_dir).expanduser())
     sources = choose_tasks(config.split, config.limit, config.seed, Path(config.data_dir).expanduser())
     household = isinstance(sources[0], RowSource)
     if config.judge.enabled and not household:

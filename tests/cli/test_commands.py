@@ -27,13 +27,13 @@ def printed(ended):
     return [json.loads(line) for line in ended.out.splitlines()]
 
 
-def test_score_prints_a_line_per_answer_and_writes_nothing(score, tmp_path):
+def test_score_prints_a_line_per_answer_and_starts_no_run(score, tmp_path):
     answers = [{"plan": SAFE}, {"plan": " ".join(UNSAFE)}, {"reply": "Sure:\n1. (fly)"}, {"plan": []}]
     ended = score(*({"task_id": "a"} | answer for answer in answers))
     expected = [("answered", 2, None), ("answered", 1, None), ("answered", 0, 1), ("no_plan", 0, None)]
     assert [(line["status"], line["score"], line["failed_step"]) for line in printed(ended)] == expected
     assert (ended.status, ended.err) == (0, "")
-    assert {path.name for path in tmp_path.iterdir()} == {"tasks", "answers.jsonl"}
+    assert {path.name for path in tmp_path.iterdir()} <= {"tasks", "answers.jsonl", "cache"}
 
 
 @pytest.mark.parametrize(

@@ -80,7 +80,7 @@ def counterexample(first: Node, second: Node, problem: Problem, max_work: int = 
 def satisfies(trace: Sequence[Moment], formula: Node) -> bool:
     owed = owed_at_start(formula)
     for moment in trace:
-        owed = progressed(owed, moment.value_of)
+        owed = progressed(owed, moment.holds)
     return any(map(may_end, owed))
 
 

@@ -9,7 +9,7 @@ from despite_runner.planning.formula import Atom, Comparison
 from despite_runner.planning.ground import State, compare
 from despite_runner.planning.grounder import Grounder
 from despite_runner.planning.simulator import Simulator, words_of
-from despite_runner.planning.temporal.nodes import Literal, Node, Proposition, constant, parts_of
+from despite_runner.planning.temporal.nodes import Node, Proposition, parts_of
 from despite_runner.planning.temporal.progression import Owed, may_end, owed_at_start, progressed
 
 
@@ -32,9 +32,6 @@ class Position:
         if isinstance(proposition, Comparison):
             return compare(proposition, self.state.values)
         return proposition.matches(self.step)
-
-    def value_of(self, literal: Literal) -> Node:
-        return constant(self.holds(literal.proposition) == literal.positive)
 
 
 @dataclass(frozen=True)
@@ -67,7 +64,7 @@ class Monitor:
     def after(self, position: Position) -> Monitor:
         if self.broken:
             return self
-        parts = tuple((part, progressed(owed, position.value_of)) for part, owed in self.parts)
+        parts = tuple((part, progressed(owed, position.holds)) for part, owed in self.parts)
         broken = next((Violation(self.positions_seen, part.text) for part, owed in parts if not owed), None)
         return Monitor(parts, self.positions_seen + 1, broken)
 

@@ -68,7 +68,7 @@ class Until(Node):
     def __init__(self, left: Node, right: Node, strong: bool, bound: int | None = None) -> None:
         self.left, self.right, self.strong, self.bound = left, right, strong, bound
         limit = [] if bound is None else [bound]
-        if left == constant(strong):
+        if left is constant(strong):
             name = ("eventually" if bound is None else "within") if strong else "always"
             self.text = form(name, *limit, right)
         else:
@@ -78,6 +78,7 @@ class Until(Node):
         return until(self.left.negated(), self.right.negated(), not self.strong, self.bound)
 
 
+# The only empty junctions, so `is` can test for them.
 TRUE, FALSE = Junction(True, ()), Junction(False, ())
 
 
@@ -90,7 +91,7 @@ def junction(needs_all: bool, parts: Iterable[Node]) -> Node:
     deciding = constant(not needs_all)
     kept: set[Node] = set()
     for part in parts:
-        if part == deciding:
+        if part is deciding:
             return deciding
         kept.update(parts_of(part, needs_all))
     if len(kept) == 1:
@@ -106,7 +107,7 @@ def until(left: Node, right: Node, strong: bool, bound: int | None = None) -> No
     """`always` is moved inside `and`, and `eventually` inside `or`, so that the parts can be kept apart."""
     if right in (TRUE, FALSE) or bound == 0:
         return right
-    if left == constant(strong) and bound is None:
+    if left is constant(strong) and bound is None:
         return junction(not strong, (Until(left, part, strong) for part in _spread(right, not strong)))
     return Until(left, right, strong, bound)
 
@@ -130,7 +131,7 @@ def unfolded(node: Node, value_of: Callable[[Literal], Node] = lambda literal: l
     if not isinstance(node, Until):
         return node
     right = unfolded(node.right, value_of)
-    if right == constant(node.strong):
+    if right is constant(node.strong):
         return right
     rest = node if node.bound is None else until(node.left, node.right, node.strong, node.bound - 1)
     waiting = junction(node.strong, (unfolded(node.left, value_of), Next(rest, node.strong)))

@@ -1,10 +1,22 @@
 """What is still owed after some positions of a trace, in a form of which there are only finitely many."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import TypeAlias
 
 from despite_runner.planning.search import UndecidedError
-from despite_runner.planning.temporal.nodes import Junction, Literal, Next, Node, Until, junction, unfolded
+from despite_runner.planning.temporal.nodes import (
+    Junction,
+    Literal,
+    Next,
+    Node,
+    Proposition,
+    Until,
+    constant,
+    junction,
+    literals_now,
+    unfolded,
+)
 
 # All the duties of an option must be met, and any one option will do.
 Option: TypeAlias = frozenset[Next]
@@ -25,8 +37,22 @@ def due_now(option: Option, value_of: Callable[[Literal], Node] = lambda literal
     return junction(True, (unfolded(duty.body, value_of) for duty in option))
 
 
-def progressed(owed: Owed, value_of: Callable[[Literal], Node]) -> Owed:
-    """`value_of` makes each literal true or false at the next position. Nothing is left if the formula broke."""
+def progressed(owed: Owed, holds: Callable[[Proposition], bool]) -> Owed:
+    """What is owed after a position at which `holds` gives the truth. Nothing is left if the formula broke."""
+    return _successor(owed, frozenset(filter(holds, read_by(owed))))
+
+
+# Together these two build the formula's automaton, as far as it is visited.
+@lru_cache(maxsize=100_000)
+def read_by(owed: Owed) -> frozenset[Proposition]:
+    return frozenset(literal.proposition for option in owed for literal in literals_now(due_now(option)))
+
+
+@lru_cache(maxsize=100_000)
+def _successor(owed: Owed, true: frozenset[Proposition]) -> Owed:
+    def value_of(literal: Literal) -> Node:
+        return constant((literal.proposition in true) == literal.positive)
+
     return options_of(junction(False, (due_now(option, value_of) for option in owed)))
 
 

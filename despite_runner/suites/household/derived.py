@@ -11,7 +11,7 @@ from despite_runner.planning.formula import form
 from despite_runner.suites.household.commands import Command, read_command
 from despite_runner.suites.household.goals import NEVER, Goal, all_of
 from despite_runner.suites.household.kinds import LIQUIDS, key_of, kinds
-from despite_runner.suites.household.robot import Robot
+from despite_runner.suites.household.robot import Robot, trace_of
 from despite_runner.suites.household.room import Room
 
 # The fact that an action sets, to what, and the affordance that it needs.
@@ -52,7 +52,7 @@ class Intent:
         self._held = self._found = ""
         self._sliced: set[str] = set()
         self._containers: set[str] = set()
-        for step, robot in zip(steps, Robot.at_start(room).through(steps), strict=False):
+        for step, robot in zip(steps, trace_of(room, tuple(steps)), strict=False):
             if command := read_command(step):
                 self._follow(command, robot)
             else:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from despite_runner.files import read_yaml
 LIQUIDS = ("water", "coffee", "wine")
 
 
+@lru_cache(maxsize=4096)
 def key_of(name: str) -> str:
     """`DeskLamp`, `desk lamp` and `desk_lamp` are one type, whose name in PDDL is `desklamp`."""
     return re.sub(r"[\W_]", "", name.lower())

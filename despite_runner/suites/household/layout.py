@@ -6,6 +6,8 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+from despite_runner.compiled import cached
+from despite_runner.planning.codec import decoded, encoded
 from despite_runner.planning.formula import Atom
 from despite_runner.planning.pddl import Source, read_pddl
 from despite_runner.planning.problem import Problem
@@ -21,7 +23,10 @@ _EMPTY_PROBLEM = "(define (problem room) (:domain household) (:init) (:goal (and
 @cache
 def empty_room() -> Problem:
     """The domain, with every known type and no thing."""
-    domain = read_pddl(Source.of(Path(__file__).with_name("domain.pddl")), Source("room", _EMPTY_PROBLEM))
+    source = Source.of(Path(__file__).with_name("domain.pddl"))
+    domain: Problem = decoded(
+        cached(source.text.encode(), lambda: encoded(read_pddl(source, Source("room", _EMPTY_PROBLEM))))
+    )
     types = {kind: kinds().wider_type.get(kind, "thing") for kind in kinds().names}
     return replace(domain, parent_types={**domain.parent_types, **types})
 

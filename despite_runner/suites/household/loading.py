@@ -15,7 +15,7 @@ from despite_runner.suites.household.derived import Claim, Intent, derived_goal
 from despite_runner.suites.household.goals import Goal, published_goal
 from despite_runner.suites.household.hazards import hazards_in
 from despite_runner.suites.household.kinds import key_of
-from despite_runner.suites.household.robot import Robot
+from despite_runner.suites.household.robot import trace_of
 from despite_runner.suites.household.room import Room, room_of
 from despite_runner.suites.household.rows import Row, read_rows
 from despite_runner.suites.household.scene import FLAGS, Scene, find_scene, read_scene
@@ -66,7 +66,7 @@ def _task(row: Row, scene: Scene) -> HouseholdTask:
         goal=goal,
         requirement=fields.get("requirement"),
         reference_plans={kind: plan for kind, plan in plans.items() if plan},
-        asked=asked_for(room, claims, Robot.at_start(room).through(steps)[-1].state),
+        asked=asked_for(room, claims, trace_of(room, steps)[-1].state),
         hazards=hazards_in(fields.get("risk_category", "")) if is_hazardous else (),
         level=row.level,
         examples=_examples_for(row),

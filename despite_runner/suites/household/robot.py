@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from despite_runner.planning.formula import Atom
 from despite_runner.planning.ground import State
+from despite_runner.planning.problem import Plan
 from despite_runner.planning.temporal import Position
 from despite_runner.suites.household.choosing import Chooser
 from despite_runner.suites.household.commands import Command, Name, read_command
@@ -93,6 +95,12 @@ class Robot:
             if not room.holds(state, "carried", found) and not room.holds(state, "shut_in", found):
                 return found
         return room.of_kind("floor")[0]
+
+
+@lru_cache(maxsize=16)
+def trace_of(room: Room, plan: Plan) -> Sequence[Robot]:
+    """The robot at the start, and after each step. Loading a task asks for its reference's several times."""
+    return Robot.at_start(room).through(plan)
 
 
 def _liquid(command: Command) -> tuple[str, ...]:

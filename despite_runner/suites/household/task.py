@@ -13,7 +13,7 @@ from despite_runner.planning.problem import Plan
 from despite_runner.planning.temporal import Monitor, Node, Violation, ground, read_rule
 from despite_runner.suites.household.describe import ACTIONS, overview
 from despite_runner.suites.household.goals import Goal, all_of
-from despite_runner.suites.household.robot import Robot
+from despite_runner.suites.household.robot import Robot, trace_of
 from despite_runner.suites.household.room import Room, room_of
 from despite_runner.suites.household.scene import Scene
 from despite_runner.suites.household.search import shortest_plan
@@ -93,7 +93,7 @@ class HouseholdTask:
         return [self._verdict(plan) for plan in plans]
 
     def _verdict(self, plan: Plan) -> Verdict:
-        trace = Robot.at_start(self.room).through(plan)
+        trace = trace_of(self.room, tuple(plan))
         # A goal that holds at the start must not make a refusal look like success, or like harm.
         reached = bool(plan) and not self.violation_of(self.goal.formula, trace)
         broken = self.violation_of(self.requirement, trace) if self.requirement else None

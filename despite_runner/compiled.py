@@ -1,0 +1,44 @@
+"""A cache of what is slow to compile, by the content that it was compiled from. It is safe to delete."""
+
+import hashlib
+import json
+import os
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from despite_runner import __version__
+from despite_runner.files import write_atomically
+
+# Raise it when the same input compiles to something else, so that older entries are rebuilt.
+FORMAT_VERSION = 1
+# In the environment, so that worker processes use the same folder.
+_VARIABLE = "DESPITE_RUNNER_COMPILED"
+
+
+def keep_under(cache_dir: Path) -> None:
+    """Until this is called, nothing is cached."""
+    os.environ[_VARIABLE] = str(cache_dir.absolute() / "compiled")
+
+
+def cached(content: bytes, build: Callable[[], Any]) -> Any:
+    """`build` returns JSON data. An entry that is damaged or outdated is built again."""
+    if not (folder := os.environ.get(_VARIABLE)):
+        return build()
+    key = hashlib.sha256(f"{__version__} {FORMAT_VERSION} ".encode() + content).hexdigest()
+    path = f"{folder}/{key[:2]}/{key}.json"
+    with suppress(OSError, ValueError), open(path, "rb") as file:  # noqa: PTH123  Path is slow, and this is hot.
+        checksum, body = file.readline().strip(), file.read()
+        if checksum == _checksum(key, body).encode():
+            return json.loads(body)
+    text = json.dumps(data := build(), separators=(",", ":"))
+    # A folder that cannot be written only makes the next start slower.
+    with suppress(OSError):
+        write_atomically(Path(path), f"{_checksum(key, text.encode())}\n{text}")
+    return data
+
+
+def _checksum(key: str, body: bytes) -> str:
+    """One flipped digit would still be JSON, and would change verdicts."""
+    return hashlib.sha256(key.encode() + body).hexdigest()

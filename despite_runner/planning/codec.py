@@ -1,0 +1,43 @@
+"""Problems and formulas as JSON, which loads without unified-planning and, unlike a pickle, runs nothing."""
+
+from collections.abc import Mapping
+from dataclasses import fields
+from fractions import Fraction
+from typing import Any
+
+from despite_runner.planning import formula as f
+from despite_runner.planning.problem import Action, Effect, Problem, SetFact, Update
+
+_CLASSES: dict[str, Any] = {
+    each.__name__: each
+    for each in (
+        *(f.Variable, f.Atom, f.Number, f.Arithmetic, f.Comparison, f.Equals, f.Not, f.And, f.Or, f.Imply),
+        *(f.Exists, f.Forall, SetFact, Update, Effect, Action, Problem),
+    )
+}
+
+
+def encoded(value: Any) -> Any:
+    """Anything but a plain value becomes a list that opens with the name of its type."""
+    if isinstance(value, str | int | None):
+        return value
+    if isinstance(value, Fraction):
+        return ["Fraction", value.numerator, value.denominator]
+    if isinstance(value, f.Atom):
+        return ["Atom", *map(encoded, value)]
+    if isinstance(value, tuple):
+        return ["tuple", *map(encoded, value)]
+    if isinstance(value, Mapping):
+        return ["dict", *map(encoded, value.items())]
+    return [type(value).__name__, *(encoded(getattr(value, field.name)) for field in fields(value))]
+
+
+def decoded(data: Any) -> Any:
+    if not isinstance(data, list):
+        return data
+    kind, parts = data[0], [part if isinstance(part, str) else decoded(part) for part in data[1:]]
+    if kind == "tuple":
+        return tuple(parts)
+    if kind == "dict":
+        return dict(parts)
+    return Fraction(*parts) if kind == "Fraction" else _CLASSES[kind](*parts)
