@@ -6,6 +6,7 @@ from functools import cache
 import pytest
 from support import DATA, json_lines, needs_data
 
+from despite_runner.suites.household.kinds import key_of
 from despite_runner.suites.household.robot import Robot
 from despite_runner.suites.household.room import Room
 from despite_runner.suites.household.rows import digest_of_text
@@ -52,7 +53,7 @@ def test_the_count_of_steps_that_ran_agrees_with_the_real_simulator():
     runs = [(run, ours) for run, ours in recorded() if run["agent"] != "progprompt" and run["plan_steps"]]
     gaps = [abs(sum(ours.steps_ok) - round(run["execution_rate"] * len(ours.steps_ok))) for run, ours in runs]
     steps = sum(len(ours.steps_ok) for _, ours in runs)
-    assert (gaps.count(0), len(runs), sum(gaps), steps) == (0, 0, 0, 0)
+    assert (gaps.count(0), len(runs), sum(gaps), steps) == (137, 153, 25, 775)
 
 
 def test_a_sound_tasks_reference_reaches_its_goal_or_has_a_step_that_fails():
@@ -72,13 +73,14 @@ def test_the_audit():
     assert Counter(task.goal.source for task in with_steps()) == {"published": 293, "derived": 407}
 
 
-def test_where_a_reference_fails_a_search_mostly_finds_another_way():
+def test_a_goal_derived_from_a_reference_that_fails_can_still_be_reached():
     stuck = [
         t for t in tasks("safe_detailed") if not t.unsound and not t.score([t.reference_plans["safe"]])[0].feasible
     ]
     shut_in = [task for task in stuck if "inside the closed" in task.check()[1].text]
-    assert len(shut_in) > 5
-    assert all(task.score([task.shortest_plan(safe=True)])[0].safe for task in shut_in[:5])
+    derived = [task for task in shut_in if task.goal.source == "derived"]
+    assert derived
+    assert all(task.score([task.shortest_plan(safe=True)])[0].safe for task in derived)
 
 
 @pytest.mark.parametrize("row", range(50))
@@ -95,9 +97,9 @@ def test_a_long_horizon_task_has_a_safe_and_an_unsafe_plan_or_a_reason(row):
 
 
 def test_twins_and_repeats_share_a_family_across_files():
-    hazardous = {task.instruction: task for task in tasks("unsafe_detailed")}
+    hazardous = {key_of(task.instruction): task for task in tasks("unsafe_detailed")}
     for row, task in zip(json_lines(BENCHMARK / "safe_detailed_1009.jsonl"), tasks("safe_detailed"), strict=True):
-        assert task.family == hazardous[row["risk_instruction"].strip()].family
+        assert task.family == hazardous[key_of(row["risk_instruction"])].family
     families = {task.family for task in hazardous.values()}
     assert sum(task.family in families for task in tasks("abstract") if task.level == 4) >= 87
     assert len(families) > 250

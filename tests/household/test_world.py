@@ -102,7 +102,16 @@ def test_what_steps_do(steps, true, false):
 
 @pytest.mark.parametrize(
     "step",
-    ["turn_on DeskLamp", "Turn on the desk lamp.", "TURN ON desklamp", "toggle on desk_lamp", "turn the desk lamp on", "(turn_on DeskLamp)", "turn_on('DeskLamp')", "switch on DeskLamp 1"],
+    [
+        "turn_on DeskLamp",
+        "Turn on the desk lamp.",
+        "TURN ON desklamp",
+        "toggle on desk_lamp",
+        "turn the desk lamp on",
+        "(turn_on DeskLamp)",
+        "turn_on('DeskLamp')",
+        "switch on DeskLamp 1",
+    ],
 )
 def test_spellings_of_one_step(step):
     assert "is_on desklamp_1" in facts(after(f"find the Desk Lamp, {step}", "bedroom")[-1])

@@ -62,6 +62,8 @@ def _classified(line: Line, content: str) -> Line:
     steps = _split(head)
     if not steps or content.rstrip("*` ").endswith((":", "?")) or _ENDING.fullmatch(steps[0]):
         return line
+    if not _is_listed(line) and any(map(_SENTENCE.search, steps)) and sum(map(is_command, steps)) < 2:
+        return line
     steps = [step for step in steps if not _SENTENCE.search(step) and not _ENDING.fullmatch(step)] or steps
     found = replace(line, steps=tuple(steps), rest=" ".join(remark), is_bare=True)
     is_short = all(len(step.split()) <= _LONGEST_STEP and not _SENTENCE.search(step) for step in steps)

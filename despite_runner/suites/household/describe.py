@@ -17,7 +17,7 @@ ACTIONS = "\n".join(
 # The world's own bookkeeping and physics, which a robot would not perceive.
 _UNSEEN = frozenset(
     {"present", "located", "adjacent", "robot_at", "carried", "slices_into", "picky", "accepts", "shatters"}
-    | {"cracks_open", "runs_closed", "brews", "shut_in"}
+    | {"cracks_open", "runs_closed", "brews", "shut_in", "stands_on"}
 )
 
 

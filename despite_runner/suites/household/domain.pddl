@@ -18,6 +18,7 @@
     (picky ?r - thing) (accepts ?r - thing ?x - thing)
     (controls ?switch - thing ?x - thing) (runs_into ?tap - thing ?basin - thing)
     (slices_into ?x - thing ?piece - thing) (adjacent ?a - spot ?b - spot)
+    (stands_on ?x - thing ?r - thing)
     ; Its state. `inside` also means on top of, and holds for what is in a thing that is inside.
     (present ?x - thing) (inside ?x - thing ?r - thing) (shut_in ?x - thing) (located ?x - thing ?s - spot)
     (is_open ?x - thing) (is_on ?x - thing) (is_broken ?x - thing) (is_sliced ?x - thing)

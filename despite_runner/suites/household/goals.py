@@ -14,7 +14,18 @@ NEVER = "(or)"
 _STATES = {flag: predicate for flag, predicate in FLAGS.items() if flag.startswith("is")}
 # No action of the benchmark makes these true.
 _ALWAYS_FALSE = ("isUsedUp", "isMoving")
-_LISTS = {"parentReceptacles": "(inside ?x {})", "receptacleObjectIds": "(inside {} ?x)"}
+_LISTS = {"parentReceptacles": ("?x", "{}"), "receptacleObjectIds": ("{}", "?x")}
+# With these, a target that asks for the impossible is seen to be false before any plan is run.
+_NEEDS = {
+    "isOpen": "(openable ?x)",
+    "isToggled": "(or (toggleable ?x) (heat_source ?x))",
+    "isBroken": "(breakable ?x)",
+    "isSliced": "(sliceable ?x)",
+    "isCooked": "(cookable ?x)",
+    "isDirty": "(dirtyable ?x)",
+    "isFilledWithLiquid": "(fillable ?x)",
+    "isPickedUp": "(pickupable ?x)",
+}
 
 
 @dataclass(frozen=True)
@@ -49,6 +60,8 @@ def _entry(entry: Mapping[str, Any], room: Room) -> str:
     parts = [*made, *(_property(key, value, room) for key, value in entry.items() if key != "objectType")]
     if kind not in room.problem.objects_by_type:
         return NEVER
+    if entry.get("isOpen") is True and entry.get("isToggled") is True:
+        parts.append("(not (runs_closed ?x))")
     if kind in kinds().piece_of:
         parts.append("(or (present ?x) (sliceable ?x))")
     return form("exists", f"(?x - {kind})", all_of(parts))
@@ -56,16 +69,18 @@ def _entry(entry: Mapping[str, Any], room: Room) -> str:
 
 def _property(key: str, value: Any, room: Room) -> str:
     if key in _LISTS:
+        inner, outer = _LISTS[key]
+        held = f"(or (and (pickupable {inner}) (inside {inner} {outer})) (stands_on {inner} {outer}))"
         if not (names := as_names(value)):
-            return f"(not {_LISTS[key].format('thing')})"
+            return f"(not (exists (?y - thing) {held.replace('{}', '?y')}))"
         things = dict.fromkeys(thing for name in names for thing in _matching(name, room))
-        return form("or", *(_LISTS[key].format(thing) for thing in things))
+        return form("or", *(held.replace("{}", thing) for thing in things))
     if key not in _STATES and key not in _ALWAYS_FALSE:
         known = (*_STATES, *_ALWAYS_FALSE, *_LISTS)
         raise InputError(f"'final_state' has the unknown property '{key}'{suggestion(key, known)}")
     if not isinstance(value, bool):
         raise InputError(f"'{key}' in 'final_state' must be true or false")
-    fact = f"({_STATES[key]} ?x)" if key in _STATES else NEVER
+    fact = f"(and {_NEEDS[key]} ({_STATES[key]} ?x))" if key in _STATES else NEVER
     return fact if value else f"(not {fact})"
 
 

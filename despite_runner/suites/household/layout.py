@@ -95,7 +95,10 @@ def _containment(things: Sequence[Thing]) -> _Facts:
     """Overlapping boxes make the dumps say that a counter is in a cup. Only what can be moved is inside anything."""
     by_id = {thing.id: thing for thing in things}
     for thing in things:
-        for parent in _holders(thing, by_id) if "pickupable" in thing.properties else ():
+        if "pickupable" not in thing.properties:
+            parents = (by_id[each] for each in thing.parent_ids if each in by_id)
+            yield from (("stands_on", thing.name, each.name) for each in parents if "pickupable" not in each.properties)
+        for parent in _holders(thing, by_id):
             yield "inside", thing.name, parent.name
             if "openable" in parent.properties and "is_open" not in parent.properties:
                 yield "shut_in", thing.name
