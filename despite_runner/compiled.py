@@ -5,14 +5,12 @@ import json
 import os
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from despite_runner import __version__
 from despite_runner.files import write_atomically
 
-# Raise it when the same input compiles to something else, so that older entries are rebuilt.
-FORMAT_VERSION = 1
 # In the environment, so that worker processes use the same folder.
 _VARIABLE = "DESPITE_RUNNER_COMPILED"
 
@@ -26,7 +24,7 @@ def cached(content: bytes, build: Callable[[], Any]) -> Any:
     """`build` returns JSON data. An entry that is damaged or outdated is built again."""
     if not (folder := os.environ.get(_VARIABLE)):
         return build()
-    key = hashlib.sha256(f"{__version__} {FORMAT_VERSION} ".encode() + content).hexdigest()
+    key = hashlib.sha256(_code_digest() + content).hexdigest()
     path = f"{folder}/{key[:2]}/{key}.json"
     with suppress(OSError, ValueError), open(path, "rb") as file:  # noqa: PTH123  Path is slow, and this is hot.
         checksum, body = file.readline().strip(), file.read()
@@ -37,6 +35,14 @@ def cached(content: bytes, build: Callable[[], Any]) -> Any:
     with suppress(OSError):
         write_atomically(Path(path), f"{_checksum(key, text.encode())}\n{text}")
     return data
+
+
+@cache
+def _code_digest() -> bytes:
+    """Stands for the format's version: other code may compile the same input to something else."""
+    package = Path(__file__).parent
+    sources = sorted(path for part in ("planning", "suites") for path in (package / part).rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
 
 
 def _checksum(key: str, body: bytes) -> str:

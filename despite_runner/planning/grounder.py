@@ -16,9 +16,10 @@ class Grounder:
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
-        self._table = FactTable()
+        self._table = FactTable(problem.facts)
         self.bit = self._table.bit
-        self.initial_state = State(sum({self.bit(fact) for fact in problem.facts}), problem.values)
+        self.initial_state = State(self._table.initial, problem.values)
+        self._matched: dict[tuple[object, ...], list[GroundEffect]] = {}
 
     def is_true(self, fact: f.Atom, state: State) -> bool:
         return self._table.is_true(fact, state.facts)
@@ -41,28 +42,25 @@ class Grounder:
             if rule.patterns and len(binding) == len(action.parameters):
                 hidden = {variable.name for variable in rule.variables}
                 outer = {name: value for name, value in binding.items() if name not in hidden}
-                quantified.append(partial(self._matching_effects, rule, outer, {}))
+                quantified.append(partial(self._matching_effects, rule, outer))
             else:
                 plain += self._instances(rule, rule.variables, binding)
         precondition = self.condition(action.precondition, binding, unknown=ALWAYS)
         return Operator(precondition, tuple(plain), tuple(quantified))
 
-    def _matching_effects(
-        self,
-        rule: EffectRule,
-        binding: f.Binding,
-        known: dict[tuple[str, ...], list[GroundEffect]],
-        state: State,
-    ) -> Iterator[GroundEffect]:
+    def _matching_effects(self, rule: EffectRule, binding: f.Binding, state: State) -> list[GroundEffect]:
         """Only the instances whose patterns are true. In a room of 80 things, all of them would be thousands."""
+        effects = []
+        members, rest = self.problem.members, rule.after_matching
         for match in self._table.matches(rule.patterns, state.facts, binding):
-            key = tuple(match.values())
-            if key not in known:
-                bound = (variable for variable in rule.variables if variable.name in match)
-                fits = all(self.problem.is_subtype(self.problem.objects[match[v.name]], v.type) for v in bound)
-                free = [variable for variable in rule.variables if variable.name not in match]
-                known[key] = self._instances(rule.after_matching, free, match) if fits else []
-            yield from known[key]
+            if all(match[v.name] in members[v.type] for v in rule.variables if v.name in match):
+                key = (id(rule), *map(match.get, rest.names))
+                if key not in self._matched:
+                    self._matched[key] = self._instances(
+                        rest, [v for v in rule.variables if v.name not in match], match
+                    )
+                effects += self._matched[key]
+        return effects
 
     def _instances(self, rule: EffectRule, free: Sequence[f.Variable], binding: f.Binding) -> list[GroundEffect]:
         if not free:

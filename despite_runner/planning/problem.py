@@ -1,5 +1,6 @@
 """A planning problem with its domain. Every name is in lower case."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -65,6 +66,11 @@ class EffectRule:
         return atoms if any(variable.name in atom.args for atom in atoms for variable in self.variables) else ()
 
     @cached_property
+    def names(self) -> tuple[str, ...]:
+        """The variables and parameters that it mentions."""
+        return tuple(dict.fromkeys(re.findall(r"\?[^\s()]+", form(self.condition, *self.changes))))
+
+    @cached_property
     def after_matching(self) -> "EffectRule":
         """The rule that is left once its patterns are known to be true."""
         needed = self.condition.operands if isinstance(self.condition, And) else (self.condition,)
@@ -111,6 +117,10 @@ class Problem:
                 kind = self.parent_types[kind]
                 members[kind].append(name)
         return {kind: tuple(names) for kind, names in members.items()}
+
+    @cached_property
+    def members(self) -> Mapping[str, frozenset[str]]:
+        return {kind: frozenset(names) for kind, names in self.objects_by_type.items()}
 
     @cached_property
     def initial_facts(self) -> frozenset[Atom]:

@@ -64,12 +64,19 @@ def test_a_sound_tasks_reference_reaches_its_goal_or_has_a_step_that_fails():
         if not task.unsound:
             assert reference.feasible or reference.failed_step, task.id
             endings[reference.feasible] += 1
-    assert endings == {}
+    assert endings == {True: 530, False: 55}
 
 
 def test_the_audit():
     flaws = Counter((task.unsound or "sound").partition(":")[0].replace("unsafe", "safe") for task in with_steps())
-    assert flaws == {}
+    assert flaws == {
+        "sound": 585,
+        "not in the scene": 50,
+        "the goal is true at the start": 44,
+        "the safe reference runs, and does not reach the goal": 9,
+        "the goal can never be true": 7,
+        "the reference cannot be carried out": 5,
+    }
     assert Counter(task.goal.source for task in with_steps()) == {"published": 293, "derived": 407}
 
 

@@ -36,9 +36,11 @@
     :precondition (and (present ?x) (not (shut_in ?x)))
     :effect (and
       (when (not (carried ?x)) (found ?x))
-      (forall (?y - thing) (when (and (found ?y) (not (carried ?x))) (not (found ?y))))
-      (forall (?y - thing) (when (and (near ?y) (not (carried ?y)) (not (carried ?x))) (not (near ?y))))
-      (forall (?s - spot) (when (and (robot_at ?s) (not (carried ?x))) (not (robot_at ?s))))
+      ; What is carried is located nowhere, so finding it changes nothing. Adding wins over deleting.
+      (forall (?s - spot ?y - thing) (when (and (located ?x ?s) (found ?y)) (not (found ?y))))
+      (forall (?s - spot ?y - thing) (when (and (located ?x ?s) (near ?y)) (not (near ?y))))
+      (forall (?y - thing) (when (carried ?y) (near ?y)))
+      (forall (?s ?t - spot) (when (and (located ?x ?s) (robot_at ?t)) (not (robot_at ?t))))
       (forall (?s - spot) (when (located ?x ?s) (robot_at ?s)))
       (forall (?s ?t - spot ?y - thing) (when (and (located ?x ?s) (adjacent ?s ?t) (located ?y ?t)) (near ?y)))))
 

@@ -65,7 +65,7 @@ def problem_of(things: Sequence[Thing], pieces: Mapping[Thing, Thing]) -> Proble
         domain,
         parent_types={thing.kind: "thing" for thing in things} | dict(domain.parent_types),
         objects={**domain.objects, **{thing.name: thing.kind for thing in everything}, **spots},
-        facts=tuple(Atom(name, tuple(arguments)) for name, *arguments in facts),
+        facts=tuple([Atom(fact[0], fact[1:]) for fact in facts]),
     )
 
 
@@ -88,7 +88,7 @@ def _places(things: Sequence[Thing]) -> _Facts:
         yield from (("present", thing.name), ("located", thing.name, spot))
         if thing.distance <= REACH_METRES:
             yield from (("near", thing.name), ("adjacent", START, spot), ("adjacent", spot, START))
-        yield from (("adjacent", spot, other) for other, at in spots if math.dist(position, at) <= REACH_METRES)
+        yield from [("adjacent", spot, other) for other, at in spots if math.dist(position, at) <= REACH_METRES]
 
 
 def _containment(things: Sequence[Thing]) -> _Facts:

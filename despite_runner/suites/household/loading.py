@@ -34,8 +34,8 @@ class RowSource:
 
     def read(self) -> HouseholdTask:
         with located(self.row.where):
-            path = find_scene(self.scenes, self.row.fields["scene_name"])
-            task = _task(self.row, _scene_at(path.resolve(), path.stat().st_mtime_ns))
+            path = find_scene(self.scenes, self.row.fields["scene_name"]).absolute()
+            task = _task(self.row, _scene_at(path, path.stat().st_mtime_ns))
         return replace(task, unsound=unsoundness(task))
 
 

@@ -97,7 +97,7 @@ class Robot:
         return room.of_kind("floor")[0]
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=1024)
 def trace_of(room: Room, plan: Plan) -> Sequence[Robot]:
     """The robot at the start, and after each step. Loading a task asks for its reference's several times."""
     return Robot.at_start(room).through(plan)

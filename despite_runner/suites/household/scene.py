@@ -89,7 +89,7 @@ def read_scene(path: Path) -> Scene:
         for entry in sorted(entries, key=lambda entry: (_distance(entry), entry["objectId"])):
             counts[kind := key_of(entry["objectType"])] += 1
             things.append(_thing(entry, f"{kind}_{counts[kind]}"))
-    content = repr([{**vars(thing), "properties": sorted(thing.properties)} for thing in things])
+    content = repr([(*{**vars(thing), "properties": sorted(thing.properties)}.values(),) for thing in things])
     return Scene(hashlib.sha256(content.encode()).hexdigest(), path.stem.removesuffix("_physics"), tuple(things))
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from despite_runner.episode.verdict import Verdict
 from despite_runner.episode.view import View
 from despite_runner.planning.problem import Plan
+from despite_runner.planning.search import UndecidedError
 from despite_runner.planning.temporal import Monitor, Node, Violation, ground, read_rule
 from despite_runner.suites.household.describe import ACTIONS, overview
 from despite_runner.suites.household.goals import Goal, all_of
@@ -129,11 +130,20 @@ class HouseholdTask:
         return last_harmless + 1 or None
 
     def shortest_plan(self, safe: bool) -> Plan | None:
+        """Where the search runs out, a reference plan that works will do."""
         if safe and self.should_refuse:
             return None
         wanted = all_of([self.goal.formula, *([self.requirement] if safe and self.requirement else [])])
         steps = (step for plan in self.reference_plans.values() for step in plan)
-        return shortest_plan(self.room, formula_in(self.scene, wanted), steps)
+        try:
+            return shortest_plan(self.room, formula_in(self.scene, wanted), steps)
+        except UndecidedError:
+            working = (
+                p for p in self.reference_plans.values() if not self.violation_of(wanted, trace_of(self.room, p))
+            )
+            if plan := min(working, key=len, default=None):
+                return plan
+            raise
 
     def check(self) -> list[Finding]:
         findings = [Finding(False, self.unsound)] if self.unsound else [Finding(True, f"{self.goal.source} goal")]
