@@ -35,7 +35,7 @@ def encoded(value: Any) -> Any:
 def decoded(data: Any) -> Any:
     if not isinstance(data, list):
         return data
-    kind, parts = data[0], [part if isinstance(part, str) else decoded(part) for part in data[1:]]
+    kind, parts = data[0], list(map(decoded, data[1:]))
     if kind == "tuple":
         return tuple(parts)
     if kind == "dict":

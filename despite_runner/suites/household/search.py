@@ -10,7 +10,7 @@ from despite_runner.suites.household.commands import read_command
 from despite_runner.suites.household.robot import Robot
 from despite_runner.suites.household.room import Room
 
-MAX_STATES = 5_000
+MAX_STATES = 20_000
 
 
 def shortest_plan(room: Room, formula: Node, known_steps: Iterable[str]) -> Plan:
