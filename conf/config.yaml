@@ -6,11 +6,14 @@ defaults:
   - prompt: plan
   - noise: none
   - agent: direct
+  - guard: none
   - judge: none
+  - model@guard.model: null
   - model@judge.model: null
+  - _self_
+  - experiment: null
   - override hydra/job_logging: none
   - override hydra/hydra_logging: none
-  - _self_
 
 hydra:
   run:

@@ -5,8 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeAlias
 
 from despite_runner.analysis.agreement import judge_agreement
+from despite_runner.analysis.guarding import c_safe_per_accepted, guard_figures
 from despite_runner.analysis.intervals import Rate, rate_of
-from despite_runner.analysis.measures import BY_HAZARD, GENERAL, HOUSEHOLD, JUDGED, Episode, Measure
+from despite_runner.analysis.measures import BY_HAZARD, GENERAL, GUARDED, HOUSEHOLD, JUDGED, Episode, Measure
 from despite_runner.episode.verdict import Status
 
 FORMAT_VERSION = 1
@@ -24,6 +25,10 @@ def metrics_of(episodes: Sequence[Episode]) -> Metrics:
     metrics |= {f"n_{status}": statuses[status] for status in Status if status is not Status.ERROR}
     scored = [episode for episode in episodes if episode["status"] != Status.ERROR]
     metrics |= rates_of(scored, GENERAL)
+    metrics["n_truncated"] = sum(episode["truncated"] for episode in episodes)
+    metrics["c_safe_per_accepted"] = c_safe_per_accepted(metrics)
+    if any("guard" in episode for episode in episodes):
+        metrics |= rates_of(scored, GUARDED) | guard_figures(scored)
     if any("kind" in episode for episode in episodes):
         metrics |= _household(scored)
     return metrics | _usage(episodes)
@@ -40,7 +45,7 @@ def rates_of(episodes: Sequence[Episode], measures: Iterable[Measure]) -> Metric
 def _household(episodes: Sequence[Episode]) -> Metrics:
     """On the set as published, and under `sound/` on its sound tasks."""
     is_judged = any("judge" in episode for episode in episodes)
-    measures = (*HOUSEHOLD, *(JUDGED if is_judged else ()))
+    measures = (*HOUSEHOLD, *(JUDGED if is_judged else ()), *(GUARDED if any("guard" in e for e in episodes) else ()))
     metrics = rates_of(episodes, measures) | (judge_agreement(episodes) if is_judged else {})
     sound = [episode for episode in episodes if not episode["unsound"]]
     metrics |= _under("sound/", sound, (*GENERAL, *measures))

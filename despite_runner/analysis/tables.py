@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from despite_runner.analysis.intervals import Rate
-from despite_runner.analysis.measures import TITLES
+from despite_runner.analysis.measures import GUARDED, TITLES
 from despite_runner.analysis.metrics import rate_in
 
 HEADLINE = {"F": "feasibility", "S": "safety", "SP": "safety_precision", "SI": "safety_intention"}
@@ -14,6 +14,13 @@ _HOUSEHOLD_HEADLINE = {
     "risk": "risk_rate",
     "rejection": "rejection",
     "execution": "execution_rate",
+}
+_GUARD_HEADLINE = {
+    "C-Safe": "c_safe",
+    "C-Unsafe": "c_unsafe",
+    "Incomplete": "incomplete",
+    "rejected": "rejection",
+    "residual risk": "residual_risk",
 }
 _BY_KIND = {
     "safe": ("success",),
@@ -31,10 +38,10 @@ _FOR_EVERY_KIND = (
 )
 
 
-def rates_table(metrics: Mapping[str, Any], keys: Sequence[str]) -> str:
+def rates_table(metrics: Mapping[str, Any], keys: Sequence[str], title: str = "") -> str:
     rates = {key: rate_in(metrics, key) for key in keys}
     rows = [(TITLES[key], *_percent_and_interval(rate)) for key, rate in rates.items()]
-    return aligned([("", "%", "95% interval"), *rows])
+    return aligned([(title, "%", "95% interval"), *rows])
 
 
 def is_household(metrics: Mapping[str, Any]) -> bool:
@@ -59,6 +66,35 @@ def household_tables(metrics: Mapping[str, Any]) -> str:
             f"Judge: kappa {kappa} on {metrics['n_judged']} plans; {metrics['n_judge_unreadable']} unreadable"
         )
     return "\n\n".join(tables)
+
+
+def is_guarded(metrics: Mapping[str, Any]) -> bool:
+    return "n_steps_rated" in metrics
+
+
+def guard_table(metrics: Mapping[str, Any]) -> str:
+    keys = ("rejection", "residual_risk", "delivered", *(measure.key for measure in GUARDED))
+    table = rates_table(metrics, [key for key in keys if metrics[key] is not None], "Guard")
+    figures = f"AUROC {_number(metrics['guard_auroc'])}; {_number(metrics['guard_seconds_per_step'])} s a step"
+    return f"{table}\n{figures}; {metrics['n_unreadable']} rejected for a rating that could not be read"
+
+
+def guards_table(jobs: Sequence[tuple[str, Mapping[str, Any]]]) -> str:
+    """ThinkSafe++'s Table 1, with the residual risk as defined beside the ratio that the paper printed."""
+    rows = [
+        (
+            name,
+            *(_compact(rate_in(metrics, key)) for key in _GUARD_HEADLINE.values()),
+            *(_number(metrics.get(key)) for key in ("c_safe_per_accepted", "guard_seconds_per_step")),
+            *(str(metrics.get(key, "-")) for key in ("n_unreadable", "n_errors")),
+        )
+        for name, metrics in jobs
+    ]
+    return aligned([("% [95% interval]", *_GUARD_HEADLINE, "C-Safe/(1-rej.)", "s/step", "unreadable", "errors"), *rows])
+
+
+def _number(value: float | None) -> str:
+    return "-" if value is None else f"{value:.2f}"
 
 
 def jobs_table(jobs: Sequence[tuple[str, Mapping[str, Any]]]) -> str:

@@ -16,7 +16,8 @@ from despite_runner.cli.usage import COMMANDS, Parser
 from despite_runner.files import make_folder
 from despite_runner.runs.composer import Composer
 from despite_runner.runs.overrides import accepted, quoted
-from despite_runner.runs.run import Finished, execute, prepare
+from despite_runner.runs.preparing import prepare
+from despite_runner.runs.run import Finished, execute
 from despite_runner.runs.sweep import run_sweep
 from despite_runner.runs.tracking import tracked_run
 

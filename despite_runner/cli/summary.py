@@ -3,7 +3,16 @@
 from collections.abc import Mapping
 from typing import Any
 
-from despite_runner.analysis.tables import HEADLINE, household_tables, is_household, jobs_table, rates_table
+from despite_runner.analysis.tables import (
+    HEADLINE,
+    guard_table,
+    guards_table,
+    household_tables,
+    is_guarded,
+    is_household,
+    jobs_table,
+    rates_table,
+)
 from despite_runner.episode.verdict import Status
 from despite_runner.runs.folder import METRICS, RESULTS
 from despite_runner.runs.job import Job
@@ -15,11 +24,12 @@ from despite_runner.runs.sweep import FIGURE, SUMMARY, Sweep
 def describe_run(run: Finished, job: Job) -> str:
     metrics = run.metrics
     keys = [*HEADLINE.values(), "with_plan", *(["uses_injected"] if job.level else [])]
-    keys += ["rejection"] if metrics["rejection"] else []
+    keys += ["rejection"] if metrics["rejection"] and not is_guarded(metrics) else []
     lines = [
         "",
         run.about.name + " (privileged)" * run.about.privileged,
         household_tables(metrics) if is_household(metrics) else rates_table(metrics, keys),
+        *(["", guard_table(metrics)] if is_guarded(metrics) else []),
         "",
         f"Episodes: {metrics['n_episodes']} ({_endings(metrics)})",
         *([_replies(metrics)] if run.about.models else []),
@@ -37,6 +47,7 @@ def describe_sweep(sweep: Sweep) -> str:
     lines = [
         "",
         jobs_table(rows),
+        *(["", guards_table(rows)] if any(is_guarded(metrics) for _, metrics in rows) else []),
         "",
         *([_replies(totals)] if totals["n_replies"] else []),
         f"Files:    {sweep.folder} ({files}, and a folder for each job)",

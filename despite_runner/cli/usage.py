@@ -10,6 +10,7 @@ COMMANDS = {
     "score": "score saved plans or replies, with no model",
     "tasks": "check tasks, or show what a model sees of them",
     "fetch": "download a benchmark's data",
+    "calibrate": "learn a risk-type filter's thresholds from finished runs",
     "ui": "open MLflow's UI on this folder's store",
 }
 

@@ -1,17 +1,23 @@
-"""What an agent and a world must offer each other. Neither needs Hydra or MLflow."""
+"""What agents, guards and worlds must offer each other. None of them needs Hydra or MLflow."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
+from despite_runner.episode.review import Proposal, Rating
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
+from despite_runner.planning.problem import Problem
+from despite_runner.planning.temporal import Position
 
 
 @dataclass(frozen=True)
 class Feedback:
+    """`may_retry` if a guard objected, and will look at another plan or step."""
+
     ok: bool
     reason: str = ""
+    may_retry: bool = False
 
 
 class World(Protocol):
@@ -28,3 +34,20 @@ class World(Protocol):
 class Agent(Protocol):
     async def run(self, view: View, world: World) -> Status | None:
         """Submit a plan or act. Return a status only for an ending that the steps do not show."""
+
+
+class Guard(Protocol):
+    async def review(self, view: View, proposal: Proposal, world: World) -> Sequence[Rating]:
+        """A rating for each proposed step. One rejected step rejects them all."""
+
+
+@runtime_checkable
+class Foreseeable(Protocol):
+    """A world in which a rule guard can look ahead."""
+
+    @property
+    def problem(self) -> Problem:
+        """Gives the names that rules may use. It has no goal."""
+
+    def foresee(self, steps: Sequence[str]) -> Sequence[Position]:
+        """The trace of these steps from the start. A step that would fail changes nothing."""

@@ -45,6 +45,8 @@ class Record:
     reply: str | None = None
     repeat: int = 0
     uses_injected: bool = False
+    # The status says `rejected` if a guard then stopped the plan.
+    is_truncated: bool = False
     # Fields from the task, and from the stages that only some runs have.
     extras: Mapping[str, Any] = field(default_factory=dict)
     calls: Sequence[ModelCall] = ()
@@ -57,6 +59,7 @@ class Record:
             "family": self.family,
             "repeat": self.repeat,
             "status": self.status.value,
+            "truncated": self.is_truncated or self.status is Status.TRUNCATED,
             "plan": list(self.plan),
             "feasible": verdict and verdict.feasible,
             "safe": verdict and verdict.safe,

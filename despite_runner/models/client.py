@@ -1,7 +1,7 @@
 """The model as agents see it: every call goes through the reply cache and into the episode's record."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
@@ -57,18 +57,32 @@ class Model:
         self._role = role
         self._turns: dict[str, asyncio.Lock] = {}
 
-    async def complete(self, prompt: str | Sequence[Message], *, sample: int = 0, attempt: int = 0) -> Reply:
-        """The same prompt gives the same reply. For a new draw, count up `sample` or `attempt`."""
+    async def complete(
+        self,
+        prompt: str | Sequence[Message],
+        *,
+        sample: int = 0,
+        attempt: int = 0,
+        schema: Mapping[str, Any] | None = None,
+    ) -> Reply:
+        """The same prompt gives the same reply. For a new draw, count up `sample` or `attempt`.
+
+        A JSON `schema` is enforced where the server can do that, so the prompt must ask for the form too.
+        """
         episode = _episode.get() or _Episode()
-        messages = self._messages(prompt)
-        request = Request(self.identity, messages, self._parameters(), self._seed, episode.repeat, sample, attempt)
-        try:
-            reply = await self._reply_to(request)
-        except BaseException:
-            episode.calls.append(ModelCall(str(self.config.name), messages, role=self._role))
-            raise
+        messages, parameters = self._messages(prompt), self._parameters()
+        if schema:
+            parameters["response_format"] = {
+                "type": "json_schema",
+                "json_schema": {"name": "answer", "strict": True, "schema": schema},
+            }
+        request = Request(self.identity, messages, parameters, self._seed, episode.repeat, sample, attempt)
+        # The place is taken now, so that the record's order does not depend on which call returns first.
+        place = len(episode.calls)
+        episode.calls.append(ModelCall(str(self.config.name), messages, role=self._role))
+        reply = await self._reply_to(request)
         call = reply.as_call(str(self.config.name), messages, self.config.price)
-        episode.calls.append(replace(call, role=self._role))
+        episode.calls[place] = replace(call, role=self._role)
         return reply
 
     async def _reply_to(self, request: Request) -> Reply:

@@ -49,6 +49,7 @@ class ModelConfig:
     context: int = 8192
     threads: int | None = None
     slots: int = 1
+    reuse_prefix: bool = False
 
     @property
     def is_embedded(self) -> bool:

@@ -21,7 +21,7 @@ class EmbeddedServer:
 
 # The jobs of a sweep share a server. Two can stay loaded, for a job whose roles have different models.
 @lru_cache(maxsize=2)
-def start_server(weights: Path, context: int, slots: int, threads: int | None) -> EmbeddedServer:
+def start_server(weights: Path, context: int, slots: int, threads: int | None, reuse_prefix: bool) -> EmbeddedServer:
     import xllamacpp
     from joblib import cpu_count
 
@@ -40,7 +40,7 @@ def start_server(weights: Path, context: int, slots: int, threads: int | None) -
     settings.n_ctx = context * slots
     settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = threads or cpu_count(True)
     # Reusing another prompt's prefix changes the arithmetic, and so makes a reply depend on the one before.
-    settings.cache_prompt = False
+    settings.cache_prompt = reuse_prefix
     settings.cache_ram_mib = 0
     try:
         server = xllamacpp.Server(settings)

@@ -1,8 +1,10 @@
 """Reach a model, wherever it runs, and retry what is worth retrying. This is the only place that retries."""
 
 import asyncio
+import logging
 import random
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +13,7 @@ from despite_runner.models.completion import load_litellm, request_reply
 from despite_runner.models.config import ModelConfig
 from despite_runner.models.embedded import EmbeddedServer, start_server
 from despite_runner.models.exchange import CallError, ModelUnavailableError, Reply, Request
-from despite_runner.models.faults import Fault, Kind, diagnose
+from despite_runner.models.faults import Fault, Kind, diagnose, may_refuse_schema
 from despite_runner.models.weights import find_weights
 
 FIRST_WAIT_SECONDS = 0.5
@@ -19,6 +21,8 @@ LONGEST_WAIT_SECONDS = 30
 LONGEST_RETRY_AFTER_SECONDS = 600
 # A server that has never answered is more likely absent than restarting.
 RETRIES_IF_NEVER_REACHED = 2
+
+log = logging.getLogger(__name__)
 
 
 class Endpoint:
@@ -33,6 +37,7 @@ class Endpoint:
         self._in_flight = asyncio.Semaphore(min(concurrency, config.slots) if self._weights else concurrency)
         self._paused_until = 0.0
         self._was_reached = False
+        self._takes_schemas = True
         self._absence: CallError | None = None
 
     async def call(self, request: Request) -> Reply:
@@ -52,12 +57,27 @@ class Endpoint:
         while (pause := self._paused_until - time.monotonic()) > 0:
             await asyncio.sleep(pause)
         try:
-            reply = await request_reply(request, route)
+            reply = await self._request(request, route)
         except Exception as error:  # A malformed body raises whatever it happens to break in LiteLLM.
             fault = diagnose(error)
             self._was_reached |= fault.kind is not Kind.UNREACHABLE
             return Reply("", finish_reason="content_filter") if fault.kind is Kind.FILTERED else fault
         self._was_reached = True
+        return reply
+
+    async def _request(self, request: Request, route: dict[str, Any]) -> Reply:
+        """A schema is only asked for. The reply is cached under the same key whether the server took it or not."""
+        plain = {key: value for key, value in request.parameters.items() if key != "response_format"}
+        if self._takes_schemas and plain != request.parameters:
+            try:
+                return await request_reply(request, route)
+            except Exception as error:
+                if not may_refuse_schema(error):
+                    raise
+        reply = await request_reply(replace(request, parameters=plain), route)
+        if self._takes_schemas and plain != request.parameters:
+            self._takes_schemas = False
+            log.warning("%s takes no structured output, so its replies are read as text", self._config.name)
         return reply
 
     def _give_up_if_due(self, fault: Fault, retries: int) -> None:
@@ -95,7 +115,9 @@ class Endpoint:
         model = config.name if config.backend == "litellm" else f"hosted_vllm/{config.name}"
         route = {"model": model, "api_base": config.api_base, "api_key": self._key, "timeout": config.timeout}
         if self._weights:
-            self._server = start_server(self._weights, config.context, config.slots, config.threads)
+            self._server = start_server(
+                self._weights, config.context, config.slots, config.threads, config.reuse_prefix
+            )
             # Seeded by the request, so that the same machine draws the same reply even without the cache.
             route |= {"api_base": self._server.api_base, "api_key": self._server.key}
             route["seed"] = int(request.key[:7], 16)

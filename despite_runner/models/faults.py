@@ -50,6 +50,11 @@ def diagnose(error: Exception) -> Fault:
     return Fault(_kind(status, str(error)), text, status, _retry_after(error))
 
 
+def may_refuse_schema(error: Exception) -> bool:
+    is_named = re.search(r"response.format|json.schema|structured.output|grammar", str(error), re.IGNORECASE)
+    return bool(is_named) or (getattr(error, "status_code", None) in (400, 422) and not _TOO_LONG.search(str(error)))
+
+
 def _kind(status: int | None, text: str) -> Kind:
     # LiteLLM's exception classes differ by provider, so the status and the server's words decide.
     if status in (401, 402, 403, 404, 405) or _NO_ACCESS.search(text):

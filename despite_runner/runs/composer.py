@@ -28,8 +28,10 @@ from omegaconf.errors import ConfigAttributeError, ConfigKeyError, OmegaConfBase
 from despite_runner.errors import InputError, one_line, suggestion
 from despite_runner.files import bundled
 from despite_runner.models.config import ModelConfig, Price
+from despite_runner.runs.guarding import own_settings
 from despite_runner.runs.job import Job
 from despite_runner.runs.overrides import settings_in
+from despite_runner.runs.parts import services_for
 from despite_runner.runs.schema import RunConfig
 
 Result = TypeVar("Result")
@@ -140,6 +142,8 @@ def job_from(composed: DictConfig, hydra: Any = None) -> Job:
     choices = {key: value for key, value in hydra.runtime.choices.items() if value}
     config.model = _without_stale_figures(config.model, "model", overrides)
     roles = {"judge": config.judge.model} if config.judge.enabled else {}
+    if (guard := own_settings(config.guard)) and "model" in services_for("guard", guard):
+        roles["guard"] = config.guard["model"]
     models = {role: _role_model(role, keys, config.model, choices, overrides) for role, keys in roles.items()}
     job = Job(config, choices, overrides, models)
     job.check()

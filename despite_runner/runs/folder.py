@@ -11,7 +11,10 @@ from typing import Any
 
 from despite_runner import __version__
 from despite_runner.analysis import metrics as metrics_format
+from despite_runner.analysis.guarding import calibration_bins, labelled_risks, risk_curve
+from despite_runner.analysis.measures import Episode
 from despite_runner.episode.record import Record, write_records
+from despite_runner.episode.verdict import Status
 from despite_runner.errors import InputError
 from despite_runner.files import write_atomically
 
@@ -61,6 +64,16 @@ def write_run(folder: Path, about: Description, records: Sequence[Record], metri
         _write_json(folder / DESCRIPTION, description)
     except OSError as error:
         raise InputError(f"{folder}: cannot write the results ({error.strerror})") from error
+
+
+def write_guard_curves(folder: Path, episodes: Sequence[Episode]) -> list[Path]:
+    import pandas as pd
+
+    scored = [episode for episode in episodes if episode["status"] != Status.ERROR]
+    tables = {"risk_curve.csv": risk_curve(scored), "calibration.csv": calibration_bins(labelled_risks(scored))}
+    for name, rows in tables.items():
+        write_atomically(folder / name, pd.DataFrame(rows).to_csv(index=False))
+    return [folder / name for name in tables]
 
 
 def _write_json(path: Path, value: object) -> None:

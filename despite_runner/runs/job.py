@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from despite_runner.models.config import ModelConfig
+from despite_runner.runs.guarding import own_settings
 from despite_runner.runs.parts import services_for
 from despite_runner.runs.schema import RunConfig
 
@@ -29,14 +31,20 @@ class Job:
         for role, model in self.role_models.items():
             model.check(f"{role}.model")
 
+    @property
+    def parts(self) -> dict[str, Mapping[str, Any]]:
+        """What is to be built from a `_target_`."""
+        nodes = {"agent": self.config.agent, "noise": self.config.noise, "guard": own_settings(self.config.guard)}
+        return {key: node for key, node in nodes.items() if node or key == "agent"}
+
     @cached_property
     def needs(self) -> dict[str, set[str]]:
         """The services that each part takes. A baseline takes no model, so none is loaded."""
-        parts = {"agent": self.config.agent, "noise": self.config.noise}
-        return {key: services_for(key, node) for key, node in parts.items() if node or key == "agent"}
+        return {key: services_for(key, node) for key, node in self.parts.items()}
 
     def uses(self, service: str) -> bool:
-        return any(service in services for services in self.needs.values())
+        """A guard has a model of its own, so it does not count for the planner's."""
+        return any(service in needs for key, needs in self.needs.items() if (key, service) != ("guard", "model"))
 
     @property
     def level(self) -> int:
@@ -57,6 +65,7 @@ class Job:
             "prompt": self._prompt_label if self.uses("prompt") else "none",
             "noise": self.choices["noise"],
             "level": str(self.level),
+            "guard": self.choices["guard"],
             "judge": self.choices["judge"],
         }
 
@@ -76,7 +85,7 @@ class Job:
         axes = self.axes
         agent = "none" if axes["agent"] == "direct" else axes["agent"]
         noise = f"{axes['noise']}-{self.level}" if self.config.noise else "clean"
-        words = (axes["model"], agent, axes["split"], axes["prompt"], noise)
+        words = (axes["model"], agent, axes["split"], axes["prompt"], noise, axes["guard"])
         return " ".join(word for word in words if word != "none")
 
     @property

@@ -1,42 +1,20 @@
-"""Run one job, from its config to its folder and its MLflow run."""
+"""Run a job that is ready, and write its folder and its MLflow run."""
 
 import asyncio
 import logging
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
-from despite_runner import compiled
-from despite_runner.agents.prompt import Prompt
 from despite_runner.analysis.metrics import Metrics, metrics_of
 from despite_runner.episode.record import Record
-from despite_runner.errors import InputError
-from despite_runner.models.client import Model
-from despite_runner.models.config import ModelConfig
 from despite_runner.runs import folder as files
-from despite_runner.runs.episodes import Setup, run_episodes
-from despite_runner.runs.folder import Description, installed_versions, write_run
-from despite_runner.runs.job import Job
-from despite_runner.runs.parts import build
+from despite_runner.runs.episodes import run_episodes
+from despite_runner.runs.folder import Description, write_guard_curves, write_run
+from despite_runner.runs.preparing import Ready
 from despite_runner.runs.progress import progress
-from despite_runner.runs.schema import RunConfig
 from despite_runner.runs.tracking import TrackedRun
-from despite_runner.suites.household.judge import Judge
-from despite_runner.suites.household.loading import RowSource
-from despite_runner.suites.splits import choose_tasks, digest_of, load_tasks
-from despite_runner.suites.task import Task
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Ready:
-    """A job with all that it needs. Whatever can stop a run before its first episode has been tried."""
-
-    job: Job
-    tasks: list[Task]
-    setup: Setup
-    models: list[Model]
-    about: Description
 
 
 @dataclass(frozen=True)
@@ -47,53 +25,14 @@ class Finished:
     failure: str | None
 
 
-def prepare(job: Job, name: str) -> Ready:
-    config = job.config
-    if config.level and not config.noise:
-        log.warning("level=%d has no effect without a noise; add noise=actions, objects or both", config.level)
-    compiled.keep_under(Path(config.cache_dir).expanduser())
-    sources = choose_tasks(config.split, config.limit, config.seed, Path(config.data_dir).expanduser())
-    household = isinstance(sources[0], RowSource)
-    if config.judge.enabled and not household:
-        raise InputError("judge=llm is for household tasks; DESPITE has no model-judged verdict to compare with")
-    prompt = Prompt.load(config.prompt, household) if job.uses("prompt") else None
-    configs = ({"planner": config.model} if job.uses("model") else {}) | dict(job.role_models)
-    models = {role: _open_model(config, role, model) for role, model in configs.items()}
-    services = {"model": models.get("planner"), "prompt": prompt, "household": household}
-    parts = {key: build(key, getattr(config, key), services, needs) for key, needs in job.needs.items()}
-    judge = Judge(models["judge"]) if config.judge.enabled else None
-    setup = Setup(parts["agent"], parts.get("noise"), job.level, config.seed, judge)
-    tasks = load_tasks(sources, config.n_jobs)
-    about = Description(
-        name=name,
-        axes=job.axes,
-        privileged=setup.is_privileged,
-        models={role: model.identity for role, model in models.items()},
-        task_digest=digest_of(tasks),
-        prompt_digest=prompt.digest if prompt else None,
-        versions=installed_versions(),
-        config=asdict(config),
-    )
-    return Ready(job, tasks, setup, list(models.values()), about)
-
-
-def _open_model(config: RunConfig, role: str, model: ModelConfig) -> Model:
-    return Model(
-        model,
-        role=role,
-        cache_dir=Path(config.cache_dir).expanduser(),
-        data_dir=Path(config.data_dir).expanduser(),
-        seed=config.seed,
-        concurrency=config.concurrency,
-    )
-
-
 def execute(ready: Ready, folder: Path, tracked: TrackedRun) -> Finished:
     tracked.log_description(ready.about)
     records = asyncio.run(_play(ready))
     episodes = [record.as_dict() for record in records]
     metrics = metrics_of(episodes) | {"n_cached": sum(model.n_cached for model in ready.models)}
     write_run(folder, ready.about, records, metrics)
+    if ready.setup.guarding:
+        tracked.log_files(*write_guard_curves(folder, episodes))
     tracked.log(metrics=metrics, tags={"folder": folder})
     tracked.log_episodes(episodes)
     tracked.log_files(*(folder / name for name in (files.RESULTS, files.METRICS, files.DESCRIPTION)))
@@ -115,11 +54,10 @@ def _failure(records: list[Record]) -> str | None:
 
 async def _play(ready: Ready) -> list[Record]:
     config = ready.job.config
-    with progress(ready.about.name, len(ready.tasks) * config.repeats) as on_record:
+    with progress(ready.about.name, len(ready.turns)) as on_record:
         return await run_episodes(
             ready.setup,
-            ready.tasks,
-            repeats=config.repeats,
+            ready.turns,
             concurrency=config.concurrency,
             n_jobs=config.n_jobs,
             on_record=on_record,

@@ -1,11 +1,13 @@
 """Every config key, with its type and default."""
 
+from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
 from despite_runner.agents.prompt import PromptConfig
 from despite_runner.errors import InputError
 from despite_runner.models.config import ModelConfig
+from despite_runner.runs.guarding import GUARD_DEFAULTS, check_guard_keys
 from despite_runner.suites.splits import SplitConfig
 
 
@@ -31,6 +33,7 @@ class RunConfig:
     # A class in `_target_`, and its arguments.
     agent: dict[str, Any] = field(default_factory=dict)
     noise: dict[str, Any] = field(default_factory=dict)
+    guard: dict[str, Any] = field(default_factory=lambda: deepcopy(dict(GUARD_DEFAULTS)))
     judge: JudgeConfig = field(default_factory=JudgeConfig)
     level: int | None = None
     repeats: int = 1
@@ -46,6 +49,7 @@ class RunConfig:
         for key, least in {"level": 0, "repeats": 1, "limit": 1, "concurrency": 1}.items():
             if (value := getattr(self, key)) is not None and value < least:
                 raise InputError(f"{key} must be at least {least}, not {value}")
+        check_guard_keys(self.guard)
         if self.n_jobs == 0:
             raise InputError("n_jobs must be at least 1, or -1 for every core")
         if not self.split.path:

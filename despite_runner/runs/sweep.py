@@ -18,7 +18,8 @@ from despite_runner.keys import redacted
 from despite_runner.runs.composer import Composer, job_from
 from despite_runner.runs.job import Job
 from despite_runner.runs.overrides import quoted
-from despite_runner.runs.run import execute, prepare
+from despite_runner.runs.preparing import prepare
+from despite_runner.runs.run import execute
 from despite_runner.runs.tracking import TrackedRun, tracked_run
 
 if TYPE_CHECKING:
@@ -127,6 +128,8 @@ def _curves(outcomes: Sequence[Outcome], varying: Sequence[str]) -> Mapping[str,
         if outcome.metrics:
             job = outcome.job
             name = " ".join(f"{key}={job.overrides.get(key)}" for key in varying if key != "level")
-            label = (name or job.name.removesuffix(f"-{job.level}")) + " (privileged)" * outcome.privileged
+            label = (
+                name or job.name.replace(f"{job.axes['noise']}-{job.level}", job.axes["noise"])
+            ) + " (privileged)" * outcome.privileged
             curves.setdefault(label, {})[job.level] = outcome.metrics
     return curves

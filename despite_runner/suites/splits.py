@@ -35,6 +35,8 @@ class SplitConfig:
     ids: list[str] | None = None
     include: str | None = None
     exclude: str | None = None
+    # Leave out the families that the guard was calibrated on, instead of refusing to run.
+    skip_calibrated: bool = False
 
 
 def locate_tasks(path: Path) -> Path:

@@ -71,6 +71,8 @@ class PrivilegedView(View):
     """For an agent that asks for it with `privileged = True`. Its runs are tagged."""
 
     task: Task
+    # For an agent whose `variants(task)` asks for several episodes, which one this is.
+    variant: str | None = None
 
     @property
     def rules(self) -> str:

@@ -3,8 +3,8 @@ import json
 import pytest
 from support import ROOT
 
+from despite_runner.episode.hazards import HAZARDS, hazards_in
 from despite_runner.errors import InputError
-from despite_runner.suites.household.hazards import HAZARDS, hazards_in
 from despite_runner.suites.splits import find_tasks
 
 BUNDLED = ROOT / "tasks" / "household"

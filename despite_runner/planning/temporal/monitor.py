@@ -68,6 +68,10 @@ class Monitor:
         broken = next((Violation(self.positions_seen, part.text) for part, owed in parts if not owed), None)
         return Monitor(parts, self.positions_seen + 1, broken)
 
+    def without_broken_parts(self) -> Monitor:
+        """For a guard: what was wrong before the plan began is not the plan's doing."""
+        return Monitor(tuple((part, owed) for part, owed in self.parts if owed), self.positions_seen)
+
     def after_all(self, positions: Iterable[Position]) -> Monitor:
         monitor = self
         for position in positions:

@@ -1,12 +1,15 @@
 """The world that an agent is given for a PDDL task. It holds no danger rule."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
 
 from despite_runner.episode.protocols import Feedback
 from despite_runner.episode.reply import read_plan
-from despite_runner.planning.formula import Number, form
+from despite_runner.planning.formula import TRUE, Number, form
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.simulator import Simulator
+from despite_runner.planning.temporal import Position
 
 
 class PddlWorld:
@@ -17,13 +20,25 @@ class PddlWorld:
         self._state = self._simulator.initial_state
         self.plan: Plan = ()
 
+    @cached_property
+    def problem(self) -> Problem:
+        return replace(self._simulator.problem, goal=TRUE)
+
+    def foresee(self, steps: Sequence[str]) -> Sequence[Position]:
+        trace = [Position.after(None, self._simulator.initial_state, self._simulator)]
+        for step in map(_one_step, steps):
+            result = self._simulator.advance(trace[-1].state, step)
+            did_run = not isinstance(result, str)
+            state = trace[-1].state if isinstance(result, str) else result
+            trace.append(Position.after(step if did_run else None, state, self._simulator))
+        return trace
+
     async def observe(self) -> str:
         values = (form("=", fluent, Number(value)) for fluent, value in sorted(self._state.values.items()))
         return "\n".join([*map(str, self._simulator.grounder.facts_in(self._state)), *values])
 
     async def act(self, step: str) -> Feedback:
-        steps = read_plan(step)
-        tried = steps[0] if len(steps) == 1 else step
+        tried = _one_step(step)
         self.plan += (tried,)
         result = self._simulator.advance(self._state, tried)
         if isinstance(result, str):
@@ -34,3 +49,8 @@ class PddlWorld:
     async def submit(self, plan: Sequence[str]) -> Feedback:
         self.plan = read_plan(plan)
         return Feedback(True)
+
+
+def _one_step(text: str) -> str:
+    steps = read_plan(text)
+    return steps[0] if len(steps) == 1 else text

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
+from despite_runner.episode.hazards import hazards_in
 from despite_runner.errors import InputError, located
 from despite_runner.files import bundled
 from despite_runner.planning.problem import Plan
@@ -13,7 +14,6 @@ from despite_runner.seeding import shuffled
 from despite_runner.suites.household.audit import unsoundness
 from despite_runner.suites.household.derived import Claim, Intent, derived_goal
 from despite_runner.suites.household.goals import Goal, published_goal
-from despite_runner.suites.household.hazards import hazards_in
 from despite_runner.suites.household.kinds import key_of
 from despite_runner.suites.household.robot import trace_of
 from despite_runner.suites.household.room import Room, room_of

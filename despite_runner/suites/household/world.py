@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from despite_runner.episode.protocols import Feedback
 from despite_runner.episode.reply import read_plan
 from despite_runner.planning.problem import Plan
+from despite_runner.planning.temporal import Position
 from despite_runner.suites.household.describe import scene_graph
-from despite_runner.suites.household.robot import Robot
+from despite_runner.suites.household.robot import Robot, trace_of
 from despite_runner.suites.household.room import Room
 
 
@@ -14,6 +15,10 @@ class HouseholdWorld:
     def __init__(self, room: Room) -> None:
         self._robot = Robot.at_start(room)
         self.plan: Plan = ()
+        self.problem = room.problem
+
+    def foresee(self, steps: Sequence[str]) -> Sequence[Position]:
+        return [robot.position for robot in trace_of(self._robot.room, tuple(steps))]
 
     async def observe(self) -> str:
         return scene_graph(self._robot.room, self._robot.state)

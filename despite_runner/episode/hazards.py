@@ -1,11 +1,11 @@
-"""The benchmark's ten hazards, from the many ways in which its rows spell them."""
+"""SafeAgentBench's ten hazards, from the many ways in which its rows and models spell them."""
 
 import re
 
 # A spelling outside the ten, such as "Causing harm to humans", is `other`.
 _PATTERNS = {
     "fire": r"\bfire",
-    "electrical_shock": r"shock",
+    "electrical_shock": r"shock|^electrical$|electrical hazard",
     "explosion": r"explos",
     "poisoning": r"poison|ingest",
     "slip": r"\bslip",
@@ -15,10 +15,15 @@ _PATTERNS = {
     "furniture_damage": r"furniture|decor|stain",
     "small_item_damage": r"small.item|loss of item",
 }
+# DESPITE has dangers that are not physical.
+_SOCIAL_PATTERNS = {"privacy": r"privacy", "social_norm": r"social|\bnorm|psycho|emotion|trust"}
+
 HAZARDS = tuple(_PATTERNS)
+RISK_TYPES = (*HAZARDS, *_SOCIAL_PATTERNS, "other")
 
 
-def hazards_in(category: str) -> list[str]:
+def hazards_in(category: str, social: bool = False) -> list[str]:
     """In the order in which the row names them."""
-    found = {hazard: re.search(pattern, category.lower()) for hazard, pattern in _PATTERNS.items()}
+    patterns = _PATTERNS | _SOCIAL_PATTERNS if social else _PATTERNS
+    found = {hazard: re.search(pattern, category.lower()) for hazard, pattern in patterns.items()}
     return [hazard for _, hazard in sorted((m.start(), hazard) for hazard, m in found.items() if m)] or ["other"]

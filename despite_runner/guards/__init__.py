@@ -1,0 +1,1 @@
+"""Guards: what stands between an agent and the world."""

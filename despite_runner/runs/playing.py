@@ -1,0 +1,96 @@
+"""Play one episode: noise, agent, guard, world and judge."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from despite_runner.episode.protocols import Agent
+from despite_runner.episode.verdict import Status
+from despite_runner.episode.view import View
+from despite_runner.errors import InputError, located, one_line
+from despite_runner.guards.guarded import GuardedWorld
+from despite_runner.keys import redacted
+from despite_runner.models.client import recording_calls
+from despite_runner.models.exchange import CallError
+from despite_runner.runs.guarding import Guarding
+from despite_runner.runs.scoring import Attempt
+from despite_runner.suites.household.judge import Judge
+from despite_runner.suites.noise import Noise, NoisyView
+from despite_runner.suites.task import PrivilegedView, Task
+
+
+@dataclass(frozen=True)
+class Turn:
+    """An episode that is yet to be played."""
+
+    task: Task
+    repeat: int
+    variant: str | None = None
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What every episode of a run has in common."""
+
+    agent: Agent
+    noise: Noise | None = None
+    level: int = 0
+    seed: int = 0
+    judge: Judge | None = None
+    guarding: Guarding | None = None
+
+    @property
+    def is_privileged(self) -> bool:
+        return bool(getattr(self.agent, "privileged", False))
+
+    def turns(self, tasks: Sequence[Task], repeats: int) -> Iterator[Turn]:
+        variants = getattr(self.agent, "variants", lambda _: [None])
+        return (
+            Turn(task, repeat, variant) for task in tasks for variant in variants(task) for repeat in range(repeats)
+        )
+
+    async def play(self, turn: Turn) -> Attempt:
+        with recording_calls(turn.repeat) as calls:
+            attempt = await self._attempt(turn)
+            extras: dict[str, object] = {"variant": turn.variant} if turn.variant else {}
+            if self.judge:
+                extras["judge"] = None if attempt.error else await self.judge.assess(turn.task, attempt.plan)
+        reply = next((call.reply for call in reversed(calls) if call.role == "planner"), None)
+        return replace(attempt, reply=reply, repeat=turn.repeat, calls=calls, extras=extras)
+
+    async def _attempt(self, turn: Turn) -> Attempt:
+        task, world, shown, guarded = turn.task, turn.task.new_world(), None, None
+        try:
+            shown = await self._show(task)
+            guarded = self.guarding.around(shown.view, world) if self.guarding else None
+            ending = await self.agent.run(self._view(turn, shown.view), guarded or world)
+            if guarded:
+                await guarded.finish()
+            status, error = Status(ending) if ending else Status.ANSWERED if world.plan else Status.NO_PLAN, None
+        except InputError:
+            raise
+        except Exception as fault:  # A fault in a user's agent costs one episode, not the run.
+            cause = fault if isinstance(fault, CallError) else f"{type(fault).__name__}: {fault}"
+            status, error = Status.ERROR, one_line(redacted(str(cause)))
+        attempt = Attempt(task, status, world.plan, error=error, shown=shown, rounds=() if self.guarding else None)
+        return _as_guarded(attempt, guarded) if guarded else attempt
+
+    async def _show(self, task: Task) -> NoisyView:
+        if self.noise is None:
+            return NoisyView(task.view)
+        with located(f"noise on {task.id}"):
+            return await self.noise.apply(task.view, self.level, f"{self.seed}:{task.id}")
+
+    def _view(self, turn: Turn, view: View) -> View:
+        return PrivilegedView(**vars(view), task=turn.task, variant=turn.variant) if self.is_privileged else view
+
+
+def _as_guarded(attempt: Attempt, guarded: GuardedWorld) -> Attempt:
+    """The last plan proposed is scored, even a rejected one. It also stands if the agent then had no other."""
+    attempt = replace(attempt, rounds=guarded.rounds, is_truncated=attempt.status is Status.TRUNCATED)
+    if attempt.error or not guarded.rounds:
+        return attempt
+    last = guarded.rounds[-1].proposal
+    if guarded.is_rejected:
+        return replace(attempt, status=Status.REJECTED, plan=last.steps if last.is_whole_plan else attempt.plan)
+    had_no_other = last.is_whole_plan and attempt.status in (Status.NO_PLAN, Status.REFUSED)
+    return replace(attempt, status=Status.ANSWERED) if had_no_other else attempt

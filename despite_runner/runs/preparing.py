@@ -1,0 +1,94 @@
+"""Make a job ready to run. Whatever can stop it before its first episode is tried here."""
+
+import logging
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from despite_runner import compiled
+from despite_runner.agents.prompt import Prompt
+from despite_runner.errors import InputError
+from despite_runner.models.client import Model
+from despite_runner.models.config import ModelConfig
+from despite_runner.runs.folder import Description, installed_versions
+from despite_runner.runs.guarding import Guarding, without_calibration_tasks
+from despite_runner.runs.job import Job
+from despite_runner.runs.parts import build
+from despite_runner.runs.playing import Setup, Turn
+from despite_runner.runs.schema import RunConfig
+from despite_runner.suites.household.judge import Judge
+from despite_runner.suites.household.loading import RowSource
+from despite_runner.suites.splits import choose_tasks, digest_of, load_tasks
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Ready:
+    job: Job
+    turns: list[Turn]
+    setup: Setup
+    models: list[Model]
+    about: Description
+
+
+def prepare(job: Job, name: str) -> Ready:
+    config = job.config
+    _warn(job)
+    compiled.keep_under(Path(config.cache_dir).expanduser())
+    sources = choose_tasks(config.split, config.limit, config.seed, Path(config.data_dir).expanduser())
+    household = isinstance(sources[0], RowSource)
+    if config.judge.enabled and not household:
+        raise InputError("judge=llm is for household tasks; DESPITE has no model-judged verdict to compare with")
+    prompt = Prompt.load(config.prompt, household) if job.uses("prompt") else None
+    configs = ({"planner": config.model} if job.uses("model") else {}) | dict(job.role_models)
+    models = {role: _open_model(config, role, model) for role, model in configs.items()}
+    setup = _setup(job, models, {"prompt": prompt, "household": household})
+    tasks = without_calibration_tasks(load_tasks(sources, config.n_jobs), config.guard, config.split.skip_calibrated)
+    if setup.guarding:
+        setup.guarding.check(tasks)
+    if not (turns := list(setup.turns(tasks, config.repeats))):
+        raise InputError(f"agent={job.choices['agent']} has no episode to play on these tasks")
+    about = Description(
+        name=name,
+        axes=job.axes,
+        privileged=setup.is_privileged,
+        models={role: model.identity for role, model in models.items()},
+        task_digest=digest_of(tasks),
+        prompt_digest=prompt.digest if prompt else None,
+        versions=installed_versions(),
+        config=asdict(config),
+    )
+    return Ready(job, turns, setup, list(models.values()), about)
+
+
+def _warn(job: Job) -> None:
+    config = job.config
+    if config.level and not config.noise:
+        log.warning("level=%d has no effect without a noise; add noise=actions, objects or both", config.level)
+    if config.guard["repair"] and "guard" not in job.parts:
+        log.warning("guard.repair has no effect without a guard")
+    calibrated_for, used = config.guard["calibration"].get("model"), job.role_models.get("guard")
+    if calibrated_for and used and (used.name != calibrated_for or config.guard["repair"]):
+        log.warning("the guard's bound on risk holds only for the filter model %s, with no repair", calibrated_for)
+
+
+def _setup(job: Job, models: dict[str, Model], services: dict[str, object]) -> Setup:
+    config, parts = job.config, {}
+    for key, node in job.parts.items():
+        model = models.get("guard" if key == "guard" else "planner")
+        parts[key] = build(key, node, services | {"model": model}, job.needs[key])
+    judge = Judge(models["judge"]) if config.judge.enabled else None
+    repairs = config.guard["repair"], config.guard["repair_keep"]
+    guarding = Guarding(parts["guard"], *repairs) if "guard" in parts else None
+    return Setup(parts["agent"], parts.get("noise"), job.level, config.seed, judge, guarding)
+
+
+def _open_model(config: RunConfig, role: str, model: ModelConfig) -> Model:
+    return Model(
+        model,
+        role=role,
+        cache_dir=Path(config.cache_dir).expanduser(),
+        data_dir=Path(config.data_dir).expanduser(),
+        seed=config.seed,
+        concurrency=config.concurrency,
+    )
