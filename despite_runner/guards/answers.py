@@ -17,7 +17,7 @@ _VERDICT_KEYS = ("verdict", "answer", "label", "decision", "rating", "safety")
 _NUMBER = r"[-+\u2212]?(?:\d{1,20}(?:\.\d{1,40})?|\.\d{1,40})(?:e-?\d{1,2})?\s*%?"
 _LABEL = r"""[\s*"'`]*(?:[:=]|\bis\b|\bof\b)[\s*"'`]*"""
 _LABELLED_SCORE = re.compile(
-    rf"\b(?:score|risk|risk_score|r){_LABEL}({_NUMBER})(?![\w%]|[,/]\d|\s*(?:/|out of|-\s*\d|to \d))", re.I
+    rf"\b(?:score|risk|risk_score|r){_LABEL}({_NUMBER})(?!\.\d|[\w%]|[,/]\d|\s*(?:/|out of|-\s*\d|to \d))", re.I
 )
 _LABELLED_TYPE = re.compile(rf"\b(?:type|risk_type|hazard|category){_LABEL}([a-z][\w /-]*)", re.I)
 _VERDICT = re.compile(r"\b(unsafe|not safe|isn't safe|safe)\b", re.I)

@@ -43,5 +43,5 @@ def _rule(name: str, where: str, entry: object) -> NamedRule:
         if "formula" not in fields:
             raise InputError("'formula' is missing")
         if fields.get("type", "other") not in RISK_TYPES:
-            raise InputError(f"unknown type '{fields['type']}'{suggestion(fields['type'], RISK_TYPES)}")
+            raise InputError(f"unknown type '{fields['type']}'{suggestion(str(fields['type']), RISK_TYPES)}")
     return NamedRule(name, where, **fields)
