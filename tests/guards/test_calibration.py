@@ -35,7 +35,6 @@ def test_the_guarantee_holds_in_simulation_and_is_not_won_by_refusing(copies):
             risks.append(true_risk(calibrate(sample(dice, 300, copies), alpha, delta)))
         except InputError:
             continue
-    print(copies, len(risks), sum(risk > alpha for risk in risks))
     assert sum(risk > alpha for risk in risks) <= delta * trials
     assert len(risks) > 0.7 * trials
 
