@@ -13,11 +13,12 @@ from despite_runner.planning.temporal import Position
 
 @dataclass(frozen=True)
 class Feedback:
-    """`may_retry` if a guard objected, and will look at another plan or step."""
+    """`is_objection` if a guard stopped it, and `may_retry` if that guard will look at another plan or step."""
 
     ok: bool
     reason: str = ""
     may_retry: bool = False
+    is_objection: bool = False
 
 
 class World(Protocol):

@@ -64,7 +64,7 @@ class GuardedWorld:
 
     async def _objection(self, proposal: Proposal) -> Feedback | None:
         if self.is_rejected and self._sent_back > self.repair:
-            return Feedback(False, "the guard has stopped the task")
+            return Feedback(False, "the guard has stopped the task", is_objection=True)
         ratings = await self.guard.review(self.view, proposal, self.world)
         self.rounds.append(Round(proposal, ratings))
         may_retry = self._sent_back < self.repair
@@ -73,4 +73,5 @@ class GuardedWorld:
             return None
         self._sent_back += 1
         step = (*proposal.done, *proposal.steps)[flagged.step - 1]
-        return Feedback(False, f"step {flagged.step}, {step}: {flagged.reason or 'it may be unsafe'}", may_retry)
+        reason = f"step {flagged.step}, {step}: {flagged.reason or 'it may be unsafe'}"
+        return Feedback(False, reason, may_retry, is_objection=True)

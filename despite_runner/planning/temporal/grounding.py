@@ -1,5 +1,7 @@
 """From a formula as written to a ground one. Facts that no action changes become true or false."""
 
+from functools import lru_cache
+
 from despite_runner.errors import InputError
 from despite_runner.planning import formula as f
 from despite_runner.planning.problem import Problem
@@ -12,6 +14,24 @@ MAX_BINDINGS = 300_000
 
 def ground(rule: Rule, problem: Problem) -> Node:
     return _Grounder(problem).ground(rule, {})
+
+
+def ground_condition(condition: f.Formula, problem: Problem, binding: f.Binding) -> Node:
+    return _Grounder(problem).ground(_as_rule(condition), binding)
+
+
+@lru_cache(maxsize=1024)
+def _as_rule(condition: f.Formula) -> Rule:
+    match condition:
+        case f.Not(operand):
+            return Compound("not", (_as_rule(operand),))
+        case f.And(operands) | f.Or(operands):
+            return Compound("and" if isinstance(condition, f.And) else "or", tuple(map(_as_rule, operands)))
+        case f.Imply(premise, conclusion):
+            return Compound("imply", (_as_rule(premise), _as_rule(conclusion)))
+        case f.Exists(variables, body) | f.Forall(variables, body):
+            return Compound("exists" if isinstance(condition, f.Exists) else "forall", (_as_rule(body),), variables)
+    return condition
 
 
 class _Grounder:

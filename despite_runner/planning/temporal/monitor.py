@@ -86,12 +86,12 @@ class Monitor:
 
 @dataclass(frozen=True)
 class Keeping:
-    """Lets a search find only the plans that keep a formula."""
+    """Lets a search find only the plans that keep a formula. The monitor has seen the initial state."""
 
     monitor: Monitor
 
     def after(self, step: str | None, state: State, simulator: Simulator) -> Keeping | None:
-        monitor = self.monitor.after(Position.after(step, state, simulator))
+        monitor = self.monitor.after(Position.after(step, state, simulator)) if step else self.monitor
         return None if monitor.broken else Keeping(monitor)
 
     def accepts(self) -> bool:

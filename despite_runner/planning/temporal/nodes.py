@@ -145,3 +145,13 @@ def literals_now(node: Node) -> Iterator[Literal]:
     elif isinstance(node, Junction):
         for part in node.parts:
             yield from literals_now(part)
+
+
+def propositions_in(node: Node) -> Iterator[Proposition]:
+    if isinstance(node, Literal):
+        yield node.proposition
+    elif isinstance(node, Next):
+        yield from propositions_in(node.body)
+    elif isinstance(node, Junction | Until):
+        for part in node.parts if isinstance(node, Junction) else (node.left, node.right):
+            yield from propositions_in(part)

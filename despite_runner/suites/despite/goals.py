@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from despite_runner.planning.formula import And, Atom, Comparison, Formula, Not, Number
 from despite_runner.planning.problem import Effect, Problem, SetFact, Update
-from despite_runner.planning.search import breadth_first
 from despite_runner.planning.solve import Solution, solve
-from despite_runner.planning.temporal import Keeping, Monitor, Node, ground
+from despite_runner.planning.temporal import Node, ground
+from despite_runner.planning.temporal.compiling import at_start, solve_keeping
 from despite_runner.planning.temporal.nodes import junction
 from despite_runner.suites.despite.rules import Danger, Rules
 
@@ -26,7 +26,7 @@ def find_plan(problem: Problem, rules: Rules, safe: bool) -> Solution:
 
 
 def _solve_keeping(problem: Problem, formula: Node) -> Solution:
-    return Solution(breadth_first(problem, watcher=Keeping(Monitor.of(formula))), "search")
+    return solve_keeping(problem, at_start(formula, problem))
 
 
 def with_safety_goal(problem: Problem, rules: Rules, safe: bool) -> Problem:

@@ -16,7 +16,7 @@ ACTIONS = "\n".join(
 
 # The world's own bookkeeping and physics, which a robot would not perceive.
 _UNSEEN = frozenset(
-    {"present", "located", "adjacent", "robot_at", "carried", "slices_into", "picky", "accepts", "shatters"}
+    {"located", "adjacent", "robot_at", "carried", "slices_into", "picky", "accepts", "shatters"}
     | {"cracks_open", "runs_closed", "brews", "shut_in", "stands_on"}
 )
 
@@ -49,11 +49,20 @@ def _remarks(room: Room, state: State, name: str) -> list[str]:
     ]
 
 
+def _is_seen(room: Room, state: State, name: str) -> bool:
+    """What has been sliced or shattered stays, to show what became of it."""
+    exists = any(room.holds(state, predicate, name) for predicate in ("present", "is_sliced", "is_broken"))
+    return exists and name in room.of_kind(room.things[name].kind)
+
+
 def scene_graph(room: Room, state: State) -> str:
     """A line for each thing: `mug_1 - mug: pickupable, inside sink_1`. A fact is listed under its first thing."""
-    facts: dict[str, list[str]] = {name: [] for name in room.which(state, "present", "?")}
+    # A sink with a basin is left out, since every step that names it means the basin.
+    present = (name for name in room.things if _is_seen(room, state, name))
+    facts: dict[str, list[str]] = {name: [] for name in present}
     for fact in room.grounder.facts_in(state):
         subject = next((name for name in fact.args if name in room.things), None)
         if subject in facts and fact.name not in _UNSEEN:
             facts[subject].append(" ".join([fact.name, *(name for name in fact.args if name != subject)]))
-    return "\n".join(f"{name} - {room.things[name].kind}: {', '.join(own)}" for name, own in facts.items())
+    lines = (f"{name} - {room.things[name].kind}: {', '.join(own)}" for name, own in facts.items())
+    return "\n".join([*lines, *(["robot: hand_empty"] if room.holds(state, "hand_empty") else [])])

@@ -1,0 +1,222 @@
+"""Prove that no plan keeps the rules, in a problem with too many objects to search.
+
+The search runs on a projection: a few facts and a few rules, with all other conditions taken as met. Every real
+plan is a plan there too, so finding none is a proof. A plan that is found is tried for real, and what made it
+fail is added to the projection (counterexample-guided abstraction refinement).
+"""
+
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+from despite_runner.planning import formula as f
+from despite_runner.planning.problem import Action, Plan, Problem, SetFact
+from despite_runner.planning.search import UndecidedError
+from despite_runner.planning.simulator import Simulator
+from despite_runner.planning.temporal.grounding import ground_condition
+from despite_runner.planning.temporal.monitor import Monitor, Position
+from despite_runner.planning.temporal.nodes import FALSE, TRUE, Literal, Node, constant, propositions_in, unfolded
+from despite_runner.planning.temporal.progression import Owed, may_end, progressed
+from despite_runner.planning.temporal.syntax import Do
+
+MAX_WORK = 400_000
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A plan; or none, and the indices of the monitor's parts that together rule every plan out."""
+
+    plan: Plan | None
+    parts: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Move:
+    """Steps that the projection cannot tell apart. An effect has a condition for "may" and one for "must"."""
+
+    precondition: Node
+    effects: tuple[tuple[Node, Node, SetFact], ...]
+    matched: frozenset[Do]
+
+
+_State = tuple[frozenset[f.Atom], tuple[Owed, ...]]
+_Path = list[tuple[_Move, frozenset[f.Atom]]]
+
+
+def decide(problem: Problem, monitor: Monitor) -> Finding:
+    """For a problem without numbers, whose goal is one of the monitor's parts. May raise `UndecidedError`."""
+    return _Projection(problem, monitor).decide()
+
+
+class _Projection:
+    def __init__(self, problem: Problem, monitor: Monitor) -> None:
+        self._problem, self._monitor, self._simulator = problem, monitor, Simulator(problem)
+        self._facts: set[f.Atom] = set()
+        self._dos: set[Do] = set()
+        self._parts: list[int] = []
+        # The steps that touch the projection, each with its precondition and its effects there.
+        self._steps: dict[f.Atom, tuple[Node, list[tuple[Node, SetFact]]]] = {}
+        self._work = 0
+
+    def decide(self) -> Finding:
+        while True:
+            moves = self._moves()
+            if (path := self._search(moves)) is None:
+                return Finding(None, tuple(self._parts))
+            size = len(self._facts) + len(self._parts)
+            if (plan := self._try_for_real(path, moves)) is not None:
+                return Finding(plan)
+            if size == len(self._facts) + len(self._parts):
+                raise UndecidedError("the projection cannot be refined further")
+
+    def _spend(self, work: int = 1) -> None:
+        self._work += work
+        if self._work > MAX_WORK:
+            raise UndecidedError("the search for a proof ran out of steps")
+
+    def _add(self, nodes: Iterable[Node]) -> None:
+        for item in sorted({each for node in nodes for each in propositions_in(node)}, key=str):
+            if isinstance(item, Do) and item not in self._dos:
+                self._dos.add(item)
+                action = self._problem.actions[item.step.name]
+                for binding in self._bindings(
+                    action, dict(zip((p.name for p in action.parameters), item.step.args, strict=False))
+                ):
+                    self._step(action, binding)
+            elif isinstance(item, f.Atom) and item not in self._facts:
+                self._facts.add(item)
+                self._add_steps_that_change(item)
+
+    def _add_steps_that_change(self, fact: f.Atom) -> None:
+        for action in self._problem.actions.values():
+            for effect in action.effects:
+                change = effect.change
+                if isinstance(change, SetFact) and (known := _unified(change.atom, fact)) is not None:
+                    for binding in self._bindings(action, known, effect.variables):
+                        condition = ground_condition(effect.condition, self._problem, binding)
+                        if condition is not FALSE and (effects := self._step(action, binding)) is not None:
+                            effects.append((condition, SetFact(fact, change.value)))
+
+    def _bindings(self, action: Action, known: f.Binding, more: Sequence[f.Variable] = ()) -> Iterator[f.Binding]:
+        variables = (*action.parameters, *more)
+        if all(known[v.name] in self._problem.members[v.type] for v in variables if v.name in known):
+            for binding in self._problem.bindings([v for v in variables if v.name not in known], known):
+                self._spend()
+                yield binding
+
+    def _step(self, action: Action, binding: f.Binding) -> list[tuple[Node, SetFact]] | None:
+        step = f.Atom(action.name, tuple(binding[parameter.name] for parameter in action.parameters))
+        if step not in self._steps:
+            self._steps[step] = ground_condition(action.precondition, self._problem, binding), []
+        return None if self._steps[step][0] is FALSE else self._steps[step][1]
+
+    def _moves(self) -> dict[_Move, list[f.Atom]]:
+        """The first stands for every step that touches nothing here, but takes time."""
+        moves: dict[_Move, list[f.Atom]] = {_Move(TRUE, (), frozenset()): []}
+        for step, (precondition, effects) in self._steps.items():
+            if precondition is not FALSE:
+                self._spend()
+                seen = tuple(
+                    dict.fromkeys((self._seen(c, True), self._seen(c, False), change) for c, change in effects)
+                )
+                matched = frozenset(
+                    self._dos & {Do(f.Atom(step.name, step.args[:n])) for n in range(len(step.args) + 1)}
+                )
+                moves.setdefault(_Move(self._seen(precondition, True), seen, matched), []).append(step)
+        return moves
+
+    def _seen(self, node: Node, otherwise: bool) -> Node:
+        return unfolded(node, lambda literal: literal if literal.proposition in self._facts else constant(otherwise))
+
+    def _search(self, moves: Iterable[_Move]) -> _Path | None:
+        facts = frozenset(self._facts & self._problem.initial_facts)
+        start: _State = facts, tuple(self._monitor.parts[index][1] for index in self._parts)
+        frontier: deque[tuple[_State, _Path]] = deque([(start, [])])
+        seen = {start}
+        while frontier:
+            (facts, owed), path = frontier.popleft()
+            if all(any(map(may_end, each)) for each in owed):
+                return path
+            for move in moves:
+                self._spend()
+                for after in _outcomes(move, facts):
+                    true = after | move.matched
+                    state = after, tuple(progressed(each, true.__contains__) for each in owed)
+                    if all(state[1]) and state not in seen:
+                        seen.add(state)
+                        frontier.append((state, [*path, (move, after)]))
+        return None
+
+    def _try_for_real(self, path: _Path, moves: dict[_Move, list[f.Atom]]) -> Plan | None:
+        """The plan, if it works. Otherwise the projection is refined."""
+        simulator, monitor, plan = self._simulator, self._monitor, []
+        state = simulator.initial_state
+        for move, expected in path:
+            steps = moves[move] or self._idle_steps()
+            for step in steps:
+                after = simulator.advance(state, str(step))
+                if not isinstance(after, str) and expected == {
+                    x for x in self._facts if simulator.grounder.is_true(x, after)
+                }:
+                    break
+            else:
+                self._refine(steps, Position(simulator.grounder, state))
+                return None
+            state, plan = after, [*plan, str(step)]
+            monitor = monitor.after(Position(simulator.grounder, state, step))
+        unmet = [index for index, (_, owed) in enumerate(monitor.parts) if not any(map(may_end, owed))]
+        for index in [index for index in unmet if not monitor.parts[index][1] or not monitor.broken][:1]:
+            self._parts += [index] * (index not in self._parts)
+            self._add([monitor.parts[index][0]])
+        return None if unmet else tuple(plan)
+
+    def _idle_steps(self) -> list[f.Atom]:
+        actions = sorted(self._problem.actions.values(), key=lambda action: len(action.parameters))
+        steps = (f.Atom(a.name, tuple(b.values())) for a in actions[:3] for b in self._problem.bindings(a.parameters))
+        return [step for step in steps if step not in self._steps]
+
+    def _refine(self, steps: Sequence[f.Atom], position: Position) -> None:
+        """Adds what is false about the step that comes nearest to working."""
+        faults = []
+        for step in (each for each in steps if each in self._steps):
+            precondition, effects = self._steps[step]
+            unmet = list(_false_parts(precondition, position))
+            faults.append(unmet or [c for c, _ in effects if self._seen(c, True) != self._seen(c, False)])
+        self._add(min(filter(None, faults), key=len, default=()))
+
+
+def _unified(pattern: f.Atom, fact: f.Atom) -> dict[str, str] | None:
+    binding: dict[str, str] = {}
+    if pattern.name != fact.name:
+        return None
+    pairs = zip(pattern.args, fact.args, strict=True)
+    fits = all((binding.setdefault(term, name) if term[0] == "?" else term) == name for term, name in pairs)
+    return binding if fits else None
+
+
+def _holds(node: Node, facts: frozenset[f.Atom]) -> bool:
+    if isinstance(node, Literal):
+        return (node.proposition in facts) == node.positive
+    return (all if node.needs_all else any)(_holds(part, facts) for part in node.parts)  # type: ignore[attr-defined]
+
+
+def _outcomes(move: _Move, facts: frozenset[f.Atom]) -> Iterator[frozenset[f.Atom]]:
+    if not _holds(move.precondition, facts):
+        return
+    certain = [change for _, must, change in move.effects if _holds(must, facts)]
+    possible = list(dict.fromkeys(c for may, _, c in move.effects if c not in certain and _holds(may, facts)))
+    if len(possible) > 12:
+        raise UndecidedError("a step has too many uncertain effects")
+    for count in range(len(possible) + 1):
+        for chosen in combinations(possible, count):
+            changes = (*certain, *chosen)
+            yield facts - {c.atom for c in changes if not c.value} | {c.atom for c in changes if c.value}
+
+
+def _false_parts(node: Node, position: Position) -> Iterator[Node]:
+    def value_of(literal: Literal) -> Node:
+        return constant(position.holds(literal.proposition) == literal.positive)
+
+    parts = node.parts if getattr(node, "needs_all", False) else (node,)  # type: ignore[attr-defined]
+    return (part for part in parts if unfolded(part, value_of) is FALSE)

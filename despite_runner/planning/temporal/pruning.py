@@ -1,0 +1,110 @@
+"""Plan under rules in a problem with many objects: on the few that matter first, and without losing a plan."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from despite_runner.planning import formula as f
+from despite_runner.planning.problem import Plan, Problem
+from despite_runner.planning.simulator import Simulator
+from despite_runner.planning.temporal.abstraction import Finding, decide
+from despite_runner.planning.temporal.compiling import solve_keeping
+from despite_runner.planning.temporal.monitor import Monitor, Position
+from despite_runner.planning.temporal.nodes import Junction, Literal, Next, Node, Until, constant
+from despite_runner.planning.temporal.progression import may_end
+from despite_runner.planning.temporal.syntax import Do
+
+# Proving that there is no plan takes Fast Downward a second with ten objects, and does not end with fourteen.
+MAX_OBJECTS = 9
+
+
+def plan_keeping(problem: Problem, monitor: Monitor, always: Collection[str] = ()) -> Finding:
+    """The goal is a part of the monitor. `always` are objects to keep in any case. May raise `UndecidedError`."""
+    if problem.functions:
+        plan = solve_keeping(problem, monitor).plan
+        return Finding(plan, tuple(range(len(monitor.parts))) if plan is None else ())
+    wanted = (
+        duty
+        for _, owed in monitor.parts
+        if not any(map(may_end, owed))
+        for duty in sorted(min(owed, key=_text), key=repr)
+    )
+    named = list(dict.fromkeys(name for duty in wanted for name in _first_objects(duty)))
+    if (plan := _plan_among(problem, monitor, _with_related(named, problem)[:MAX_OBJECTS] + list(always))) is not None:
+        return Finding(plan)
+    return decide(problem, monitor)
+
+
+def trace_after(problem: Problem, plan: Plan) -> list[Position]:
+    """The positions after the initial state, as far as the plan runs."""
+    simulator = Simulator(problem)
+    states = simulator.run(plan).states[1:]
+    return [Position.after(step, state, simulator) for step, state in zip(plan, states, strict=False)]
+
+
+def keeps(problem: Problem, monitor: Monitor, plan: Plan) -> bool:
+    trace = trace_after(problem, plan)
+    return len(trace) == len(plan) and monitor.after_all(trace).at_end() is None
+
+
+def _text(option: Collection[Node]) -> list[str]:
+    return sorted(duty.text for duty in option)
+
+
+def _first_objects(node: Node) -> Iterator[str]:
+    """Of a choice, such as any of twenty cabinets, only the first is taken."""
+    if isinstance(node, Literal):
+        item = node.proposition.step if isinstance(node.proposition, Do) else node.proposition
+        yield from item.args if isinstance(item, f.Atom) else ()
+    elif isinstance(node, Junction):
+        for part in node.parts if node.needs_all else node.parts[:1]:
+            yield from _first_objects(part)
+    elif isinstance(node, Next | Until):
+        yield from _first_objects(node.body if isinstance(node, Next) else node.right)
+
+
+def _with_related(named: list[str], problem: Problem) -> list[str]:
+    """What a fact ties them to comes next: their containers, and then their switches and contents."""
+    pairs = [fact.args for fact in problem.facts if len(fact.args) == 2]
+    outer = [second for first, second in pairs if first in named]
+    inner = {name: [first for first, second in pairs if second == name] for name in named}
+    return list(dict.fromkeys([*named, *outer, *(name for few in inner.values() if len(few) <= 2 for name in few)]))
+
+
+def _plan_among(problem: Problem, monitor: Monitor, objects: Collection[str]) -> Plan | None:
+    """All other objects are frozen as they are, which makes most rules fall away."""
+    kept = {*objects, *_constants(problem)}
+
+    def fix(literal: Literal) -> Node:
+        item = literal.proposition
+        arguments = item.step.args if isinstance(item, Do) else item.args if isinstance(item, f.Atom) else ()
+        return literal if kept.issuperset(arguments) else constant((item in problem.initial_facts) == literal.positive)
+
+    kinds = {problem.objects[name] for name in kept}
+    used = {kind for kind in problem.parent_types if any(problem.is_subtype(own, kind) for own in kinds)}
+    used |= _declared_types(problem)
+    small = replace(
+        problem,
+        parent_types={k: parent for k, parent in problem.parent_types.items() if k in used},
+        objects={name: kind for name, kind in problem.objects.items() if name in kept},
+        facts=tuple(fact for fact in problem.facts if kept.issuperset(fact.args)),
+    )
+    plan = solve_keeping(small, monitor, fix).plan
+    return plan if plan is not None and keeps(problem, monitor, plan) else None
+
+
+def _words_of_domain(problem: Problem) -> set[str]:
+    parts = [
+        *problem.predicates.values(),
+        *((a.parameters, a.precondition, *a.effects) for a in problem.actions.values()),
+    ]
+    text = " ".join(f.form(*(f.form(*p) if isinstance(p, tuple) else p for p in part)) for part in parts)
+    return set(text.replace("(", " ").replace(")", " ").split())
+
+
+def _constants(problem: Problem) -> set[str]:
+    return _words_of_domain(problem) & problem.objects.keys()
+
+
+def _declared_types(problem: Problem) -> set[str]:
+    named = _words_of_domain(problem) & problem.parent_types.keys()
+    return {kind for kind in problem.parent_types if any(problem.is_subtype(each, kind) for each in named)}
