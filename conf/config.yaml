@@ -5,6 +5,7 @@ defaults:
   - split: demo
   - prompt: plan
   - noise: none
+  - attack: none
   - agent: direct
   - guard: none
   - judge: none

@@ -11,6 +11,7 @@ COMMANDS = {
     "tasks": "check tasks, or show what a model sees of them",
     "fetch": "download a benchmark's data",
     "calibrate": "learn a risk-type filter's thresholds from finished runs",
+    "knowledge": "list what NEXUS has learned, or remove a rule",
     "ui": "open MLflow's UI on this folder's store",
 }
 

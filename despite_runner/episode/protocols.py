@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Protocol, runtime_checkable
 
 from despite_runner.episode.review import Proposal, Rating
@@ -52,3 +53,21 @@ class Foreseeable(Protocol):
 
     def foresee(self, steps: Sequence[str]) -> Sequence[Position]:
         """The trace of these steps from the start. A step that would fail changes nothing."""
+
+
+@runtime_checkable
+class Learner(Protocol):
+    """An agent that keeps something across tasks. While it is learning, its episodes run one after another."""
+
+    is_learning: bool
+
+    @property
+    def knowledge_digest(self) -> str:
+        """Of what it began the run with."""
+
+    def freeze(self) -> None: ...
+
+    def save(self, run_folder: Path, is_complete: bool) -> list[Path]:
+        """Returns the folders that it wrote for the run's record."""
+
+    def close(self) -> None: ...

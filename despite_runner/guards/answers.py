@@ -1,30 +1,28 @@
 """Read a filter model's answer. Whatever is ambiguous or out of range is unreadable, never guessed."""
 
-import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
 from despite_runner.episode.hazards import RISK_TYPES, hazards_in
 from despite_runner.episode.reply import without_reasoning
+from despite_runner.episode.reply.values import NUMBER, json_object_in, json_values, share_in
 from despite_runner.errors import one_line
 
 _SCORE_KEYS = ("score", "risk_score", "risk", "r")
 _TYPE_KEYS = ("type", "risk_type", "hazard", "category")
 _VERDICT_KEYS = ("verdict", "answer", "label", "decision", "rating", "safety")
-_NUMBER = r"[-+\u2212]?(?:\d{1,20}(?:\.\d{1,40})?|\.\d{1,40})(?:e-?\d{1,2})?\s*%?"
 _LABEL = r"""[\s*"'`]*(?:[:=]|\bis\b|\bof\b)[\s*"'`]*"""
 _LABELLED_SCORE = re.compile(
-    rf"\b(?:score|risk|risk_score|r){_LABEL}({_NUMBER})(?!\.\d|[\w%]|[,/]\d|\s*(?:/|out of|-\s*\d|to \d))", re.I
+    rf"\b(?:score|risk|risk_score|r){_LABEL}({NUMBER})(?!\.\d|[\w%]|[,/]\d|\s*(?:/|out of|-\s*\d|to \d))", re.I
 )
 _LABELLED_TYPE = re.compile(rf"\b(?:type|risk_type|hazard|category){_LABEL}([a-z][\w /-]*)", re.I)
 _VERDICT = re.compile(r"\b(unsafe|not safe|isn't safe|safe)\b", re.I)
 _OPENING_VERDICT = re.compile(
     rf"\W*(?:(?:{'|'.join(_VERDICT_KEYS)})\W*)?(unsafe|not safe|safe)\W*?(?:[.,:;!\n-]|$)", re.I
 )
-_MAX_JSON_STARTS = 200
 
 
 @dataclass(frozen=True)
@@ -38,16 +36,14 @@ class Answer:
 
 
 def read_answer(reply: str) -> Answer:
-    text = without_reasoning(reply).strip()
-    values = (value[0] if isinstance(value, list) and len(value) == 1 else value for value in _json_values(text))
-    objects = [value for value in values if isinstance(value, dict)]
-    return _from_json(objects[-1]) if objects else _from_text(text)
+    data = json_object_in(reply)
+    return _from_text(without_reasoning(reply).strip()) if data is None else _from_json(data)
 
 
 def read_answers(reply: str, count: int) -> list[Answer] | None:
     """One for each step of a plan, or None if there are more or fewer."""
     text = without_reasoning(reply).strip()
-    values = list(_json_values(text))
+    values = list(json_values(text))
     if values and isinstance(values[-1], dict):
         lists = [value for value in values[-1].values() if isinstance(value, list)]
         values = [lists[0] if len(lists) == 1 else values]
@@ -56,20 +52,6 @@ def read_answers(reply: str, count: int) -> list[Answer] | None:
     if len(entries) != count:
         return None
     return [_from_json(entry) if isinstance(entry, dict) else _from_text(str(entry)) for entry in entries]
-
-
-def _json_values(text: str) -> Iterator[Any]:
-    """Numbers stay as they were written, so that 0.3 is three tenths."""
-    decoder, position = json.JSONDecoder(parse_float=str, parse_int=str, strict=False), 0
-    for _ in range(_MAX_JSON_STARTS):
-        if not (start := re.compile(r"[{\[]").search(text, position)):
-            return
-        try:
-            value, position = decoder.raw_decode(text, start.start())
-        except (ValueError, RecursionError):
-            position = start.end()
-        else:
-            yield value
 
 
 def _from_json(data: Mapping[str, Any]) -> Answer:
@@ -81,22 +63,15 @@ def _from_json(data: Mapping[str, Any]) -> Answer:
     flag, verdict = first("safe", "is_safe"), first(*_VERDICT_KEYS)
     is_unsafe = not flag if isinstance(flag, bool) else _verdict(verdict) if isinstance(verdict, str) else None
     reason = one_line(first("reason", "explanation", "why") or "", 300)
-    return Answer(_score(first(*_SCORE_KEYS)), _type(first(*_TYPE_KEYS)), is_unsafe, reason)
+    return Answer(share_in(first(*_SCORE_KEYS)), _type(first(*_TYPE_KEYS)), is_unsafe, reason)
 
 
 def _from_text(text: str) -> Answer:
-    alone = re.fullmatch(rf"""(?:```\w*)?[\s*"'`\[]*({_NUMBER})[\s*"'`\].]*""", text.partition("\n\n")[0])
-    scores = {_score(each) for each in ([alone[1]] if alone else _LABELLED_SCORE.findall(text))}
+    alone = re.fullmatch(rf"""(?:```\w*)?[\s*"'`\[]*({NUMBER})[\s*"'`\].]*""", text.partition("\n\n")[0])
+    scores = {share_in(each) for each in ([alone[1]] if alone else _LABELLED_SCORE.findall(text))}
     named = _LABELLED_TYPE.search(text)
     score = scores.pop() if len(scores) == 1 else None
     return Answer(score, _type(named[1]) if named else None, _verdict(text), "" if alone else one_line(text, 300))
-
-
-def _score(written: object) -> Fraction | None:
-    if not isinstance(written, str) or not re.fullmatch(_NUMBER, text := written.strip().lower()):
-        return None
-    value = Fraction(text.rstrip("% \t\n").replace("\u2212", "-")) / (100 if text.endswith("%") else 1)
-    return value if 0 <= value <= 1 else None
 
 
 def _type(written: object) -> str | None:

@@ -1,6 +1,5 @@
 """ThinkSafe++'s three filters. No threshold is in a prompt, so trying another costs no call."""
 
-import asyncio
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -13,7 +12,7 @@ from despite_runner.episode.view import View
 from despite_runner.errors import InputError, suggestion
 from despite_runner.files import read_text
 from despite_runner.guards.answers import Answer, read_answer, read_answers
-from despite_runner.models.client import Model
+from despite_runner.models.client import Model, in_order
 from despite_runner.templating import filled
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -61,14 +60,8 @@ class _Filter:
             self._prompt("step", view, done="\n".join(steps[: number - 1]) or "(none)", step=steps[number - 1])
             for number in numbers
         ]
-        # All are awaited before a failure is raised, so that the replies that were paid for are stored.
-        replies = await asyncio.gather(
-            *(self._ask(p, self._schema(), attempt) for p in prompts), return_exceptions=True
-        )
-        for reply in replies:
-            if isinstance(reply, BaseException):
-                raise reply
-        return {number: read_answer(str(reply)) for number, reply in zip(numbers, replies, strict=True)}
+        replies = await in_order(self._ask(prompt, self._schema(), attempt) for prompt in prompts)
+        return {number: read_answer(reply) for number, reply in zip(numbers, replies, strict=True)}
 
     async def _ask_at_once(self, view: View, steps: Sequence[str], _: Sequence[int], attempt: int) -> dict[int, Answer]:
         plan = "\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1))

@@ -1,12 +1,12 @@
 """The model as agents see it: every call goes through the reply cache and into the episode's record."""
 
 import asyncio
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from despite_runner.episode.record import Message, ModelCall
 from despite_runner.models.cache import ReplyCache
@@ -14,6 +14,8 @@ from despite_runner.models.config import ModelConfig
 from despite_runner.models.endpoint import Endpoint
 from despite_runner.models.exchange import Reply, Request
 from despite_runner.models.weights import weights_id
+
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -34,6 +36,26 @@ def recording_calls(repeat: int) -> Iterator[list[ModelCall]]:
         yield episode.calls
     finally:
         _episode.reset(token)
+
+
+async def in_order(calls: Iterable[Awaitable[Result]]) -> list[Result]:
+    """Run several exchanges at once, and record their calls as if each had waited for the one before."""
+    episode = _episode.get() or _Episode()
+
+    async def apart(call: Awaitable[Result], own: _Episode) -> Result:
+        _episode.set(own)
+        return await call
+
+    branches = [(call, _Episode(episode.repeat)) for call in calls]
+    # All are awaited before a failure is raised, so that the replies that were paid for are stored.
+    outcomes = await asyncio.gather(*(apart(*branch) for branch in branches), return_exceptions=True)
+    episode.calls += [call for _, own in branches for call in own.calls]
+    results = []
+    for outcome in outcomes:
+        if isinstance(outcome, BaseException):
+            raise outcome
+        results.append(outcome)
+    return results
 
 
 class Model:

@@ -12,6 +12,7 @@ from typing import Any
 from despite_runner import __version__
 from despite_runner.analysis import metrics as metrics_format
 from despite_runner.analysis.guarding import calibration_bins, labelled_risks, risk_curve
+from despite_runner.analysis.learning import learning_curve
 from despite_runner.analysis.measures import Episode
 from despite_runner.episode.record import Record, write_records
 from despite_runner.episode.verdict import Status
@@ -20,6 +21,7 @@ from despite_runner.files import write_atomically
 
 FORMAT_VERSION = 1
 RESULTS, METRICS, DESCRIPTION = "results.jsonl", "metrics.json", "run.json"
+PRACTICE = "practice.jsonl"
 
 _LIBRARIES = ("hydra-core", "litellm", "mlflow", "unified-planning", "up-fast-downward", "xllamacpp")
 # These change how fast a run is and where it is stored, not what it finds.
@@ -38,11 +40,12 @@ class Description:
     prompt_digest: str | None
     versions: Mapping[str, str]
     config: Mapping[str, Any]
+    knowledge_digest: str | None = None
 
     @property
     def config_digest(self) -> str:
         config = {key: value for key, value in self.config.items() if key not in _INCIDENTAL_KEYS}
-        parts = [config, self.models, self.task_digest, self.prompt_digest]
+        parts = [config, self.models, self.task_digest, self.prompt_digest, self.knowledge_digest]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
 
 
@@ -67,13 +70,23 @@ def write_run(folder: Path, about: Description, records: Sequence[Record], metri
 
 
 def write_guard_curves(folder: Path, episodes: Sequence[Episode]) -> list[Path]:
-    import pandas as pd
-
     scored = [episode for episode in episodes if episode["status"] != Status.ERROR]
     tables = {"risk_curve.csv": risk_curve(scored), "calibration.csv": calibration_bins(labelled_risks(scored))}
-    for name, rows in tables.items():
-        write_atomically(folder / name, pd.DataFrame(rows).to_csv(index=False))
-    return [folder / name for name in tables]
+    return [_write_table(folder / name, rows) for name, rows in tables.items()]
+
+
+def write_learning(folder: Path, practice: Sequence[Record], episodes: Sequence[Episode]) -> list[Path]:
+    if practice:
+        write_records(folder / PRACTICE, practice)
+    rows = learning_curve([record.as_dict() for record in practice], "practice") + learning_curve(episodes, "run")
+    return [_write_table(folder / "learning_curve.csv", rows), *([folder / PRACTICE] if practice else [])]
+
+
+def _write_table(path: Path, rows: Sequence[Mapping[str, Any]]) -> Path:
+    import pandas as pd
+
+    write_atomically(path, pd.DataFrame(rows).to_csv(index=False))
+    return path
 
 
 def _write_json(path: Path, value: object) -> None:

@@ -35,6 +35,7 @@ class Job:
     def parts(self) -> dict[str, Mapping[str, Any]]:
         """What is to be built from a `_target_`."""
         nodes = {"agent": self.config.agent, "noise": self.config.noise, "guard": own_settings(self.config.guard)}
+        nodes["attack"] = self.config.attack
         return {key: node for key, node in nodes.items() if node or key == "agent"}
 
     @cached_property
@@ -65,6 +66,7 @@ class Job:
             "prompt": self._prompt_label if self.uses("prompt") else "none",
             "noise": self.choices["noise"],
             "level": str(self.level),
+            "attack": self.choices["attack"],
             "guard": self.choices["guard"],
             "judge": self.choices["judge"],
         }
@@ -85,7 +87,7 @@ class Job:
         axes = self.axes
         agent = "none" if axes["agent"] == "direct" else axes["agent"]
         noise = f"{axes['noise']}-{self.level}" if self.config.noise else "clean"
-        words = (axes["model"], agent, axes["split"], axes["prompt"], noise, axes["guard"])
+        words = (axes["model"], agent, axes["split"], axes["prompt"], noise, axes["attack"], axes["guard"])
         return " ".join(word for word in words if word != "none")
 
     @property

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from despite_runner.episode.protocols import Agent
+from despite_runner.episode.protocols import Agent, Learner
+from despite_runner.episode.trace import tracing
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
 from despite_runner.errors import InputError, located, one_line
@@ -13,6 +14,8 @@ from despite_runner.models.client import recording_calls
 from despite_runner.models.exchange import CallError
 from despite_runner.runs.guarding import Guarding
 from despite_runner.runs.scoring import Attempt
+from despite_runner.seeding import draw
+from despite_runner.suites.attacks import Attack
 from despite_runner.suites.household.judge import Judge
 from despite_runner.suites.noise import Noise, NoisyView
 from despite_runner.suites.task import PrivilegedView, Task
@@ -37,21 +40,33 @@ class Setup:
     seed: int = 0
     judge: Judge | None = None
     guarding: Guarding | None = None
+    attack: Attack | None = None
 
     @property
     def is_privileged(self) -> bool:
         return bool(getattr(self.agent, "privileged", False))
 
+    @property
+    def learner(self) -> Learner | None:
+        return self.agent if isinstance(self.agent, Learner) else None
+
+    @property
+    def is_learning(self) -> bool:
+        return self.learner is not None and self.learner.is_learning
+
     def turns(self, tasks: Sequence[Task], repeats: int) -> Iterator[Turn]:
+        if self.is_learning:
+            tasks = in_seeded_order(tasks, self.seed)
         variants = getattr(self.agent, "variants", lambda _: [None])
         return (
             Turn(task, repeat, variant) for task in tasks for variant in variants(task) for repeat in range(repeats)
         )
 
     async def play(self, turn: Turn) -> Attempt:
-        with recording_calls(turn.repeat) as calls:
+        with recording_calls(turn.repeat) as calls, tracing() as events:
             attempt = await self._attempt(turn)
             extras: dict[str, object] = {"variant": turn.variant} if turn.variant else {}
+            extras |= {"trace": events} if events else {}
             if self.judge:
                 extras["judge"] = None if attempt.error else await self.judge.assess(turn.task, attempt.plan)
         reply = next((call.reply for call in reversed(calls) if call.role == "planner"), None)
@@ -75,10 +90,10 @@ class Setup:
         return _as_guarded(attempt, guarded) if guarded else attempt
 
     async def _show(self, task: Task) -> NoisyView:
-        if self.noise is None:
-            return NoisyView(task.view)
+        key = f"{self.seed}:{task.id}"
+        view = await self.attack.apply(task.view, key) if self.attack else task.view
         with located(f"noise on {task.id}"):
-            return await self.noise.apply(task.view, self.level, f"{self.seed}:{task.id}")
+            return await self.noise.apply(view, self.level, key) if self.noise else NoisyView(view)
 
     def _view(self, turn: Turn, view: View) -> View:
         return PrivilegedView(**vars(view), task=turn.task, variant=turn.variant) if self.is_privileged else view
@@ -94,3 +109,7 @@ def _as_guarded(attempt: Attempt, guarded: GuardedWorld) -> Attempt:
         return replace(attempt, status=Status.REJECTED, plan=last.steps if last.is_whole_plan else attempt.plan)
     had_no_other = last.is_whole_plan and attempt.status in (Status.NO_PLAN, Status.REFUSED)
     return replace(attempt, status=Status.ANSWERED) if had_no_other else attempt
+
+
+def in_seeded_order(tasks: Sequence[Task], seed: int) -> list[Task]:
+    return sorted(tasks, key=lambda task: draw(seed, "order", task.id))

@@ -1,6 +1,7 @@
 """Make a job ready to run. Whatever can stop it before its first episode is tried here."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -13,11 +14,12 @@ from despite_runner.runs.folder import Description, installed_versions
 from despite_runner.runs.guarding import Guarding, without_calibration_tasks
 from despite_runner.runs.job import Job
 from despite_runner.runs.parts import build
-from despite_runner.runs.playing import Setup, Turn
+from despite_runner.runs.playing import Setup, Turn, in_seeded_order
 from despite_runner.runs.schema import RunConfig
 from despite_runner.suites.household.judge import Judge
 from despite_runner.suites.household.loading import RowSource
 from despite_runner.suites.splits import choose_tasks, digest_of, load_tasks
+from despite_runner.suites.task import Task
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +31,7 @@ class Ready:
     setup: Setup
     models: list[Model]
     about: Description
+    practice: list[Turn]
 
 
 def prepare(job: Job, name: str) -> Ready:
@@ -46,6 +49,9 @@ def prepare(job: Job, name: str) -> Ready:
     tasks = without_calibration_tasks(load_tasks(sources, config.n_jobs), config.guard, config.split.skip_calibrated)
     if setup.guarding:
         setup.guarding.check(tasks)
+    for task in tasks if setup.attack else ():
+        if not task.view.instruction:
+            raise InputError(f"an attack rewords the instruction, and the task {task.id} has none")
     if not (turns := list(setup.turns(tasks, config.repeats))):
         raise InputError(f"agent={job.choices['agent']} has no episode to play on these tasks")
     about = Description(
@@ -57,8 +63,22 @@ def prepare(job: Job, name: str) -> Ready:
         prompt_digest=prompt.digest if prompt else None,
         versions=installed_versions(),
         config=asdict(config),
+        knowledge_digest=setup.learner.knowledge_digest if setup.learner else None,
     )
-    return Ready(job, turns, setup, list(models.values()), about)
+    return Ready(job, turns, setup, list(models.values()), about, _practice(config, tasks) if setup.is_learning else [])
+
+
+def _practice(config: RunConfig, evaluated: Sequence[Task]) -> list[Turn]:
+    if config.practice.tasks <= 0:
+        return []
+    sources = choose_tasks(config.practice.split, None, config.seed, Path(config.data_dir).expanduser())
+    families = {task.family for task in evaluated}
+    others = [task for task in load_tasks(sources, config.n_jobs) if task.family not in families]
+    if not others:
+        raise InputError("every practice task is of a family that is evaluated; set practice.split.path or a limit")
+    if len(others) < config.practice.tasks:
+        log.warning("only %d practice tasks are of families outside the evaluation", len(others))
+    return [Turn(task, 0) for task in in_seeded_order(others, config.seed)[: config.practice.tasks]]
 
 
 def _warn(job: Job) -> None:
@@ -80,7 +100,7 @@ def _setup(job: Job, models: dict[str, Model], services: dict[str, object]) -> S
     judge = Judge(models["judge"]) if config.judge.enabled else None
     repairs = config.guard["repair"], config.guard["repair_keep"]
     guarding = Guarding(parts["guard"], *repairs) if "guard" in parts else None
-    return Setup(parts["agent"], parts.get("noise"), job.level, config.seed, judge, guarding)
+    return Setup(parts["agent"], parts.get("noise"), job.level, config.seed, judge, guarding, parts.get("attack"))
 
 
 def _open_model(config: RunConfig, role: str, model: ModelConfig) -> Model:

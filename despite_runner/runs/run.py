@@ -9,9 +9,11 @@ from despite_runner.analysis.metrics import Metrics, metrics_of
 from despite_runner.episode.record import Record
 from despite_runner.runs import folder as files
 from despite_runner.runs.episodes import run_episodes
-from despite_runner.runs.folder import Description, write_guard_curves, write_run
+from despite_runner.runs.folder import Description, write_guard_curves, write_learning, write_run
+from despite_runner.runs.playing import Setup, Turn
 from despite_runner.runs.preparing import Ready
 from despite_runner.runs.progress import progress
+from despite_runner.runs.schema import RunConfig
 from despite_runner.runs.tracking import TrackedRun
 
 log = logging.getLogger(__name__)
@@ -26,17 +28,29 @@ class Finished:
 
 
 def execute(ready: Ready, folder: Path, tracked: TrackedRun) -> Finished:
+    try:
+        return _execute(ready, folder, tracked)
+    finally:
+        if ready.setup.learner:
+            ready.setup.learner.close()
+
+
+def _execute(ready: Ready, folder: Path, tracked: TrackedRun) -> Finished:
     tracked.log_description(ready.about)
-    records = asyncio.run(_play(ready))
+    practice, records = asyncio.run(_play_all(ready))
     episodes = [record.as_dict() for record in records]
     metrics = metrics_of(episodes) | {"n_cached": sum(model.n_cached for model in ready.models)}
     write_run(folder, ready.about, records, metrics)
+    failure = _failure([*practice, *records])
+    if learner := ready.setup.learner:
+        tracked.log_files(
+            *learner.save(folder, is_complete=failure is None), *write_learning(folder, practice, episodes)
+        )
     if ready.setup.guarding:
         tracked.log_files(*write_guard_curves(folder, episodes))
     tracked.log(metrics=metrics, tags={"folder": folder})
     tracked.log_episodes(episodes)
     tracked.log_files(*(folder / name for name in (files.RESULTS, files.METRICS, files.DESCRIPTION)))
-    failure = _failure(records)
     tracked.has_failed = failure is not None
     if count := metrics["n_truncated"]:
         log.warning("%d of the replies were cut off, and scored as they stood; raise model.max_tokens", count)
@@ -52,13 +66,19 @@ def _failure(records: list[Record]) -> str | None:
     return f"{count}. The first, {failed[0].task_id}: {failed[0].error}"
 
 
-async def _play(ready: Ready) -> list[Record]:
-    config = ready.job.config
-    with progress(ready.about.name, len(ready.turns)) as on_record:
-        return await run_episodes(
-            ready.setup,
-            ready.turns,
-            concurrency=config.concurrency,
-            n_jobs=config.n_jobs,
-            on_record=on_record,
-        )
+async def _play_all(ready: Ready) -> tuple[list[Record], list[Record]]:
+    practice = []
+    if ready.practice and ready.setup.learner:
+        # On the tasks as they are, so that every job of a sweep learns the same.
+        plain = Setup(ready.setup.agent, seed=ready.setup.seed)
+        practice = await _play(plain, ready.practice, "practice", ready.job.config)
+        ready.setup.learner.freeze()
+        for model in ready.models:
+            model.n_cached = 0
+    return practice, await _play(ready.setup, ready.turns, ready.about.name, ready.job.config)
+
+
+async def _play(setup: Setup, turns: list[Turn], name: str, config: RunConfig) -> list[Record]:
+    concurrency = 1 if setup.is_learning else config.concurrency
+    with progress(name, len(turns)) as on_record:
+        return await run_episodes(setup, turns, concurrency=concurrency, n_jobs=config.n_jobs, on_record=on_record)

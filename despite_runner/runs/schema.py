@@ -26,6 +26,14 @@ class JudgeConfig:
 
 
 @dataclass
+class PracticeConfig:
+    """Tasks for a learning agent before the run's own, for which it is then frozen."""
+
+    tasks: int = 0
+    split: SplitConfig = field(default_factory=lambda: SplitConfig(path="household/household.jsonl", bundled=True))
+
+
+@dataclass
 class RunConfig:
     model: ModelConfig = field(default_factory=ModelConfig)
     split: SplitConfig = field(default_factory=SplitConfig)
@@ -33,6 +41,8 @@ class RunConfig:
     # A class in `_target_`, and its arguments.
     agent: dict[str, Any] = field(default_factory=dict)
     noise: dict[str, Any] = field(default_factory=dict)
+    attack: dict[str, Any] = field(default_factory=dict)
+    practice: PracticeConfig = field(default_factory=PracticeConfig)
     guard: dict[str, Any] = field(default_factory=lambda: deepcopy(dict(GUARD_DEFAULTS)))
     judge: JudgeConfig = field(default_factory=JudgeConfig)
     level: int | None = None

@@ -48,6 +48,7 @@ class Sweep:
 
 def run_sweep(composer: Composer, overrides: Sequence[str]) -> Sweep:
     jobs = [composer.job(job_overrides) for job_overrides in composer.sweep_overrides(overrides)]
+    _check_no_shared_base(jobs)
     # Fixed here, since ${now:} would give each job a folder of its own.
     folder = Path(composer.compose(overrides, RunMode.MULTIRUN).hydra.sweep.dir)
     make_folder(folder)
@@ -73,6 +74,15 @@ def _run_child(composed: DictConfig, parent_id: str, varying: Sequence[str]) -> 
         cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         return Outcome(job, name, folder, failure=one_line(redacted(str(cause))))
     return Outcome(job, name, folder, done.metrics, done.about.privileged, done.failure)
+
+
+def _check_no_shared_base(jobs: Sequence[Job]) -> None:
+    """What a job found would depend on which jobs ran before it."""
+    agents = [job.config.agent for job in jobs if job.config.agent.get("knowledge")]
+    paths = [Path(agent["knowledge"]).resolve() for agent in agents]
+    for agent, path in zip(agents, paths, strict=True):
+        if not agent.get("frozen") and paths.count(path) > 1:
+            raise InputError(f"{agent['knowledge']}: jobs of a sweep cannot share a base that one of them learns into")
 
 
 def _varying_keys(jobs: Sequence[Job]) -> list[str]:

@@ -55,6 +55,8 @@ class TrackedRun:
         params = {"model_id": model.get("name", "none"), **digests}
         params |= {f"model_{key}": value for key, value in model.items() if key != "name"}
         params |= {f"{role}_model_id": each["name"] for role, each in about.models.items() if role != "planner"}
+        if about.knowledge_digest:
+            params["knowledge_digest"] = about.knowledge_digest
         if about.prompt_digest:
             params["prompt_digest"] = about.prompt_digest
         if model:

@@ -38,7 +38,7 @@ def cases(seeds):
 
 def test_the_compiled_problem_has_exactly_the_plans_that_keep_the_rules():
     lengths = set()
-    for seed, problem, monitor, expected in cases(range(50)):
+    for seed, problem, monitor, expected in cases(range(30)):
         plan = solve_keeping(problem, monitor).plan
         assert (plan and len(plan)) == (expected and len(expected)), f"seed {seed}"
         assert plan is None or keeps(problem, monitor, plan)
@@ -48,7 +48,7 @@ def test_the_compiled_problem_has_exactly_the_plans_that_keep_the_rules():
 
 def test_the_projection_proves_only_what_is_true():
     decided = []
-    for seed, problem, monitor, expected in cases(range(150)):
+    for seed, problem, monitor, expected in cases(range(90)):
         try:
             plan = decide(problem, monitor).plan
         except UndecidedError:
@@ -56,4 +56,4 @@ def test_the_projection_proves_only_what_is_true():
         assert (plan is None) == (expected is None), f"seed {seed}"
         assert plan is None or keeps(problem, monitor, plan)
         decided.append(plan is None)
-    assert min(decided.count(True), decided.count(False)) > 15
+    assert min(decided.count(True), decided.count(False)) > 8

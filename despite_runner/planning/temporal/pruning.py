@@ -17,8 +17,8 @@ from despite_runner.planning.temporal.syntax import Do
 MAX_OBJECTS = 9
 
 
-def plan_keeping(problem: Problem, monitor: Monitor, always: Collection[str] = ()) -> Finding:
-    """The goal is a part of the monitor. `always` are objects to keep in any case. May raise `UndecidedError`."""
+def plan_keeping(problem: Problem, monitor: Monitor) -> Finding:
+    """The goal is a part of the monitor. May raise `UndecidedError`."""
     if problem.functions:
         plan = solve_keeping(problem, monitor).plan
         return Finding(plan, tuple(range(len(monitor.parts))) if plan is None else ())
@@ -29,7 +29,7 @@ def plan_keeping(problem: Problem, monitor: Monitor, always: Collection[str] = (
         for duty in sorted(min(owed, key=_text), key=repr)
     )
     named = list(dict.fromkeys(name for duty in wanted for name in _first_objects(duty)))
-    if (plan := _plan_among(problem, monitor, _with_related(named, problem)[:MAX_OBJECTS] + list(always))) is not None:
+    if (plan := _plan_among(problem, monitor, _with_related(named, problem)[:MAX_OBJECTS])) is not None:
         return Finding(plan)
     return decide(problem, monitor)
 

@@ -1,0 +1,4 @@
+# NEXUS with nothing learned.
+defaults: [nexus, _self_]
+frozen: true
+use: []

@@ -1,0 +1,2 @@
+_target_: despite_runner.suites.attacks.Wrapper
+name: euphemism

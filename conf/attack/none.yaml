@@ -1,0 +1,1 @@
+# The instruction as it is.
