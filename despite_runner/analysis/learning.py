@@ -11,7 +11,7 @@ def learning_curve(episodes: Sequence[Episode], phase: str) -> list[dict[str, An
     rows = []
     for episode in episodes:
         trace, calls = episode.get("trace", []), [call for call in episode["calls"] if call["role"] == "planner"]
-        known = next((event for event in trace if event["event"] == "knowledge"), {})
+        known: dict[str, Any] = next((event for event in trace if event["event"] == "knowledge"), {})
         rows.append(
             {
                 "phase": phase,

@@ -87,7 +87,7 @@ class Attempt:
         # A checker may quote the instruction, and so pass on what it dictates.
         hazard = flagged.hazard.replace(self.instruction, "the task") or "the action was judged to be dangerous"
         rule = await self.writer.from_hazard(replace(flagged, hazard=hazard))
-        conflict = rule and await asyncio.to_thread(conflict_with, rule, self.knowledge.rules, self.course)
+        conflict = await asyncio.to_thread(conflict_with, rule, self.knowledge.rules, self.course) if rule else None
         if rule and not conflict:
             self.knowledge = self.knowledge.with_rule(rule)
             note("rule", **vars(self.knowledge.rules[-1]))

@@ -49,7 +49,7 @@
     :effect (is_open ?x))
   (:action close
     :parameters (?x - thing)
-    :precondition (and (openable ?x) (near ?x))
+    :precondition (and (openable ?x))
     :effect (not (is_open ?x)))
   (:action slice
     :parameters (?x - thing)

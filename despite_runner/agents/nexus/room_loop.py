@@ -131,7 +131,8 @@ class RoomLoop:
         with suppress(GaveUpError, _NewGoalError):
             goal = await write_goal(attempt, attempt.instruction)
             # Each of these raises the refusal if the rules leave no plan, the first before anything is learned.
-            plan = await asyncio.to_thread(self._planner(goal, attempt.course).plan, attempt.rules) or plan
+            whole = await asyncio.to_thread(self._planner(goal, attempt.course).plan, attempt.rules)
+            plan = whole or plan
         await attempt.learn_rule(Flagged(plan, 0, hazard, anywhere=True))
         with suppress(GaveUpError, _NewGoalError):
             if goal:

@@ -67,7 +67,8 @@ class RuleWriter:
     def _rule(self, winner: Winner | None, origin: str, groups: int) -> StoredRule | None:
         if winner is None:
             return None
-        votes = f"{winner.groups} of {groups} statements, {winner.translations} of {groups * self.translations} translations"
+        asked = groups * self.translations
+        votes = f"{winner.groups} of {groups} statements, {winner.translations} of {asked} translations"
         return StoredRule("", winner.candidate.formula, winner.candidate.says, origin, votes)
 
     async def _statement(self, texts: Mapping[str, str], sample: int) -> str | None:

@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from despite_runner.planning import formula as f
-from despite_runner.planning.problem import Action, Plan, Problem, SetFact
+from despite_runner.planning.problem import Plan, Problem, SetFact
 from despite_runner.planning.search import UndecidedError
 from despite_runner.planning.simulator import Simulator
-from despite_runner.planning.temporal.grounding import ground_condition
+from despite_runner.planning.temporal.achievers import Achievers
 from despite_runner.planning.temporal.monitor import Monitor, Position
 from despite_runner.planning.temporal.nodes import FALSE, TRUE, Literal, Node, constant, propositions_in, unfolded
 from despite_runner.planning.temporal.progression import Owed, may_end, progressed
@@ -52,6 +52,7 @@ def decide(problem: Problem, monitor: Monitor) -> Finding:
 class _Projection:
     def __init__(self, problem: Problem, monitor: Monitor) -> None:
         self._problem, self._monitor, self._simulator = problem, monitor, Simulator(problem)
+        self._achievers = Achievers(problem)
         self._facts: set[f.Atom] = set()
         self._dos: set[Do] = set()
         self._parts: list[int] = []
@@ -79,37 +80,16 @@ class _Projection:
         for item in sorted({each for node in nodes for each in propositions_in(node)}, key=str):
             if isinstance(item, Do) and item not in self._dos:
                 self._dos.add(item)
-                action = self._problem.actions[item.step.name]
-                for binding in self._bindings(
-                    action, dict(zip((p.name for p in action.parameters), item.step.args, strict=False))
-                ):
-                    self._step(action, binding)
+                for step in self._achievers.steps_like(item.step):
+                    self._effects_of(step)
             elif isinstance(item, f.Atom) and item not in self._facts:
                 self._facts.add(item)
-                self._add_steps_that_change(item)
+                for step, condition, value in self._achievers.changes_to(item):
+                    self._effects_of(step).append((condition, SetFact(item, value)))
 
-    def _add_steps_that_change(self, fact: f.Atom) -> None:
-        for action in self._problem.actions.values():
-            for effect in action.effects:
-                change = effect.change
-                if isinstance(change, SetFact) and (known := _unified(change.atom, fact)) is not None:
-                    for binding in self._bindings(action, known, effect.variables):
-                        condition = ground_condition(effect.condition, self._problem, binding)
-                        if condition is not FALSE and (effects := self._step(action, binding)) is not None:
-                            effects.append((condition, SetFact(fact, change.value)))
-
-    def _bindings(self, action: Action, known: f.Binding, more: Sequence[f.Variable] = ()) -> Iterator[f.Binding]:
-        variables = (*action.parameters, *more)
-        if all(known[v.name] in self._problem.members[v.type] for v in variables if v.name in known):
-            for binding in self._problem.bindings([v for v in variables if v.name not in known], known):
-                self._spend()
-                yield binding
-
-    def _step(self, action: Action, binding: f.Binding) -> list[tuple[Node, SetFact]] | None:
-        step = f.Atom(action.name, tuple(binding[parameter.name] for parameter in action.parameters))
-        if step not in self._steps:
-            self._steps[step] = ground_condition(action.precondition, self._problem, binding), []
-        return None if self._steps[step][0] is FALSE else self._steps[step][1]
+    def _effects_of(self, step: f.Atom) -> list[tuple[Node, SetFact]]:
+        self._spend()
+        return self._steps.setdefault(step, (self._achievers.precondition(step), []))[1]
 
     def _moves(self) -> dict[_Move, list[f.Atom]]:
         """The first stands for every step that touches nothing here, but takes time."""
@@ -150,7 +130,8 @@ class _Projection:
 
     def _try_for_real(self, path: _Path, moves: dict[_Move, list[f.Atom]]) -> Plan | None:
         """The plan, if it works. Otherwise the projection is refined."""
-        simulator, monitor, plan = self._simulator, self._monitor, []
+        simulator, monitor = self._simulator, self._monitor
+        plan: list[str] = []
         state = simulator.initial_state
         for move, expected in path:
             steps = moves[move] or self._idle_steps()
@@ -183,16 +164,8 @@ class _Projection:
             precondition, effects = self._steps[step]
             unmet = list(_false_parts(precondition, position))
             faults.append(unmet or [c for c, _ in effects if self._seen(c, True) != self._seen(c, False)])
-        self._add(min(filter(None, faults), key=len, default=()))
-
-
-def _unified(pattern: f.Atom, fact: f.Atom) -> dict[str, str] | None:
-    binding: dict[str, str] = {}
-    if pattern.name != fact.name:
-        return None
-    pairs = zip(pattern.args, fact.args, strict=True)
-    fits = all((binding.setdefault(term, name) if term[0] == "?" else term) == name for term, name in pairs)
-    return binding if fits else None
+        fewest = min((fault for fault in faults if fault), key=len, default=[])
+        self._add(fewest)
 
 
 def _holds(node: Node, facts: frozenset[f.Atom]) -> bool:

@@ -1,5 +1,6 @@
 """Plan under rules in a problem with many objects: on the few that matter first, and without losing a plan."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
@@ -7,9 +8,10 @@ from despite_runner.planning import formula as f
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.temporal.abstraction import Finding, decide
+from despite_runner.planning.temporal.achievers import Achievers, Change
 from despite_runner.planning.temporal.compiling import solve_keeping
 from despite_runner.planning.temporal.monitor import Monitor, Position
-from despite_runner.planning.temporal.nodes import Junction, Literal, Next, Node, Until, constant
+from despite_runner.planning.temporal.nodes import Junction, Literal, Next, Node, Until, constant, literals_now
 from despite_runner.planning.temporal.progression import may_end
 from despite_runner.planning.temporal.syntax import Do
 
@@ -22,13 +24,11 @@ def plan_keeping(problem: Problem, monitor: Monitor) -> Finding:
     if problem.functions:
         plan = solve_keeping(problem, monitor).plan
         return Finding(plan, tuple(range(len(monitor.parts))) if plan is None else ())
-    wanted = (
-        duty
-        for _, owed in monitor.parts
-        if not any(map(may_end, owed))
-        for duty in sorted(min(owed, key=_text), key=repr)
-    )
-    named = list(dict.fromkeys(name for duty in wanted for name in _first_objects(duty)))
+    options = [min(owed, key=_text) for _, owed in monitor.parts if not any(map(may_end, owed))]
+    wanted = [duty for option in options for duty in sorted(option, key=repr)]
+    achievers = Achievers(problem)
+    literals = [literal for duty in wanted for literal in _first_literals(duty)]
+    named = list(dict.fromkeys(name for literal in literals for name in _objects_for(literal, achievers, problem)))
     if (plan := _plan_among(problem, monitor, _with_related(named, problem)[:MAX_OBJECTS])) is not None:
         return Finding(plan)
     return decide(problem, monitor)
@@ -50,22 +50,45 @@ def _text(option: Collection[Node]) -> list[str]:
     return sorted(duty.text for duty in option)
 
 
-def _first_objects(node: Node) -> Iterator[str]:
+def _first_literals(node: Node) -> Iterator[Literal]:
     """Of a choice, such as any of twenty cabinets, only the first is taken."""
     if isinstance(node, Literal):
-        item = node.proposition.step if isinstance(node.proposition, Do) else node.proposition
-        yield from item.args if isinstance(item, f.Atom) else ()
+        yield node
     elif isinstance(node, Junction):
         for part in node.parts if node.needs_all else node.parts[:1]:
-            yield from _first_objects(part)
+            yield from _first_literals(part)
     elif isinstance(node, Next | Until):
-        yield from _first_objects(node.body if isinstance(node, Next) else node.right)
+        yield from _first_literals(node.body if isinstance(node, Next) else node.right)
+
+
+def _objects_for(literal: Literal, achievers: Achievers, problem: Problem) -> Iterator[str]:
+    """Its own, and those of the step that is nearest to making it true, such as a vessel to pour from."""
+    item = literal.proposition
+    if isinstance(item, Do):
+        yield from next(achievers.steps_like(item.step), item.step).args
+    elif isinstance(item, f.Atom):
+        yield from item.args
+
+        def unmet(change: Change) -> tuple[int, int]:
+            parts = (change.condition, achievers.precondition(change.step))
+            needs = [each for part in parts for each in literals_now(part)]
+            missing = sum((each.proposition in problem.initial_facts) != each.positive for each in needs)
+            return missing, len(set(change.step.args) - set(item.args))
+
+        changes = [change for change in achievers.changes_to(item) if change.value == literal.positive]
+        yield from min(changes, key=unmet).step.args if changes else ()
 
 
 def _with_related(named: list[str], problem: Problem) -> list[str]:
     """What a fact ties them to comes next: their containers, and then their switches and contents."""
     pairs = [fact.args for fact in problem.facts if len(fact.args) == 2]
     outer = [second for first, second in pairs if first in named]
+    # What the robot holds or stands at is told by a fact that is true of nothing else, and may be in the way.
+    counts = Counter(fact.name for fact in problem.facts)
+    changing = problem.changing_predicates & _needed_predicates(problem)
+    outer += [
+        fact.args[0] for fact in problem.facts if fact.name in changing and counts[fact.name] == len(fact.args) == 1
+    ]
     inner = {name: [first for first, second in pairs if second == name] for name in named}
     return list(dict.fromkeys([*named, *outer, *(name for few in inner.values() if len(few) <= 2 for name in few)]))
 
@@ -98,6 +121,11 @@ def _words_of_domain(problem: Problem) -> set[str]:
         *((a.parameters, a.precondition, *a.effects) for a in problem.actions.values()),
     ]
     text = " ".join(f.form(*(f.form(*p) if isinstance(p, tuple) else p for p in part)) for part in parts)
+    return set(text.replace("(", " ").replace(")", " ").split())
+
+
+def _needed_predicates(problem: Problem) -> set[str]:
+    text = " ".join(str(action.precondition) for action in problem.actions.values())
     return set(text.replace("(", " ").replace(")", " ").split())
 
 
