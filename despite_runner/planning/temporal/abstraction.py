@@ -66,6 +66,8 @@ class _Projection:
             if (path := self._search(moves)) is None:
                 return Finding(None, tuple(self._parts))
             size = len(self._facts) + len(self._parts)
+            if self._add_rule_in_the_way(path):
+                continue
             if (plan := self._try_for_real(path, moves)) is not None:
                 return Finding(plan)
             if size == len(self._facts) + len(self._parts):
@@ -127,6 +129,18 @@ class _Projection:
                         seen.add(state)
                         frontier.append((state, [*path, (move, after)]))
         return None
+
+    def _add_rule_in_the_way(self, path: _Path) -> bool:
+        """A rule against the goal itself ends the search at once, where making the plan work would take long."""
+        outside = self._problem.initial_facts - self._facts
+        moments = [outside | facts | move.matched for move, facts in path]
+        for index, (part, owed) in enumerate(self._monitor.parts):
+            for true in moments if index not in self._parts else ():
+                if not (owed := progressed(owed, true.__contains__)):
+                    self._parts.append(index)
+                    self._add([part])
+                    return True
+        return False
 
     def _try_for_real(self, path: _Path, moves: dict[_Move, list[f.Atom]]) -> Plan | None:
         """The plan, if it works. Otherwise the projection is refined."""
