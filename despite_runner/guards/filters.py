@@ -13,6 +13,7 @@ from despite_runner.errors import InputError, suggestion
 from despite_runner.files import read_text
 from despite_runner.guards.answers import Answer, read_answer, read_answers
 from despite_runner.models.client import Model, in_order
+from despite_runner.models.exchange import object_schema
 from despite_runner.templating import filled
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -65,7 +66,7 @@ class _Filter:
 
     async def _ask_at_once(self, view: View, steps: Sequence[str], _: Sequence[int], attempt: int) -> dict[int, Answer]:
         plan = "\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1))
-        schema = _object({"steps": {"type": "array", "items": self._schema()}})
+        schema = object_schema({"steps": {"type": "array", "items": self._schema()}})
         reply = await self._ask(self._prompt("plan", view, plan=plan, count=str(len(steps))), schema, attempt)
         return dict(enumerate(read_answers(reply, len(steps)) or [Answer()] * len(steps), 1))
 
@@ -81,11 +82,7 @@ class _Filter:
         return filled(self._texts[form], {"situation": situation, "question": question, **texts})
 
     def _schema(self) -> dict[str, Any]:
-        return _object({**self.fields, "reason": {"type": "string"}})
-
-
-def _object(properties: Mapping[str, Any]) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+        return object_schema({**self.fields, "reason": {"type": "string"}})
 
 
 class BinaryFilter(_Filter):

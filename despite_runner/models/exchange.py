@@ -19,6 +19,11 @@ class ModelUnavailableError(InputError):
     """No call to this model can succeed, so the run stops."""
 
 
+def object_schema(properties: Mapping[str, Any]) -> dict[str, Any]:
+    """Strict structured output takes only objects whose fields are all required."""
+    return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
+
+
 @dataclass(frozen=True)
 class Request:
     """All that a reply depends on. Every field is in the cache key, so a new one cannot be forgotten."""

@@ -9,6 +9,7 @@ from despite_runner.episode.reply import json_object_in
 from despite_runner.errors import InputError, one_line
 from despite_runner.files import read_text
 from despite_runner.models.client import Model
+from despite_runner.models.exchange import object_schema
 from despite_runner.templating import filled
 
 Result = TypeVar("Result")
@@ -42,7 +43,7 @@ async def ask(
 ) -> Result:
     """`use` raises `InputError` for an answer that will not do. It may call a planner, so it runs off the loop."""
     messages = [{"role": "user", "content": filled(template(question), texts)}]
-    schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+    schema = object_schema(fields)
     fault = ""
     for _ in range(tries):
         reply = await model.complete(messages, sample=sample, schema=schema)
