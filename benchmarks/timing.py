@@ -18,14 +18,18 @@ def best_of(runs: int, work: Callable[[], object]) -> float:
     return min(times)
 
 
-def command(arguments: Sequence[str], folder: Path) -> None:
+def command(arguments: Sequence[str], folder: Path, python: str = sys.executable) -> float:
+    """Its peak memory in MB."""
     # An installed package has its bytecode, as the peers do.
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    done = subprocess.run(
-        [sys.executable, *arguments], cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-    )
-    if done.returncode:
-        raise SystemExit(done.stderr.decode())
+    with subprocess.Popen(
+        [python, *arguments], cwd=folder, env=environment, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+    ) as process:
+        errors = process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(errors)
+    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def report(work: str, ours: float, peer_name: str, peer: float) -> None:

@@ -20,14 +20,20 @@ def keep_under(cache_dir: Path) -> None:
     os.environ[_VARIABLE] = str(cache_dir.absolute() / "compiled")
 
 
+def keep_out_of(tasks: Path) -> None:
+    """Nothing is written into a folder of tasks, even by a command that is run from inside it."""
+    if (folder := os.environ.get(_VARIABLE)) and Path(folder).resolve().is_relative_to(tasks.resolve()):
+        del os.environ[_VARIABLE]
+
+
 def cached(content: bytes, build: Callable[[], Any]) -> Any:
     """`build` returns JSON data. An entry that is damaged or outdated is built again."""
     if not (folder := os.environ.get(_VARIABLE)):
         return build()
     key = hashlib.sha256(_code_digest() + content).hexdigest()
     path = f"{folder}/{key[:2]}/{key}.json"
-    with suppress(OSError, ValueError), open(path, "rb") as file:  # noqa: PTH123  Path is slow, and this is hot.
-        checksum, body = file.readline().strip(), file.read()
+    with suppress(OSError, ValueError), open(path, "rb", buffering=0) as file:  # noqa: PTH123  Path is slow, and this is hot.
+        checksum, _, body = file.readall().partition(b"\n")
         if checksum == _checksum(key, body).encode():
             return json.loads(body)
     text = json.dumps(data := build(), separators=(",", ":"))
@@ -41,7 +47,7 @@ def cached(content: bytes, build: Callable[[], Any]) -> Any:
 def _code_digest() -> bytes:
     """Stands for the format's version: other code may compile the same input to something else."""
     package = Path(__file__).parent
-    sources = sorted(path for part in ("planning", "suites") for path in (package / part).rglob("*.py"))
+    sources = sorted(path for part in ("planning", "episode", "suites") for path in (package / part).rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
 
 

@@ -13,6 +13,10 @@ class UnsupportedError(InputError):
     """Valid input that asks for a feature we do not have."""
 
 
+class LeftOutError(InputError):
+    """A downloaded task that cannot be imported. The work goes on without it, and says so."""
+
+
 @contextmanager
 def located(where: object) -> Iterator[None]:
     """Put a file or a field in front of any input error raised inside."""

@@ -3,6 +3,7 @@
 import codecs
 import json
 import os
+import re
 import threading
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +13,10 @@ import yaml
 
 from despite_runner.errors import InputError, one_line
 
+MAX_BYTES = 20 << 20
+# Answers and results have a line for each episode, with whole replies.
+MAX_RECORD_BYTES = 4096 << 20
+
 
 def bundled(name: str) -> Path:
     """`conf` or `tasks`: inside the package in a wheel, beside it in a clone."""
@@ -19,34 +24,47 @@ def bundled(name: str) -> Path:
     return package / name if (package / name).is_dir() else package.parent / name
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path | str, max_bytes: int = MAX_BYTES) -> str:
     """The file's text with its own line ends, and without a byte order mark."""
     try:
-        data = path.read_bytes()
+        with open(path, "rb", buffering=0) as file:  # noqa: PTH123  Path is slow, and this is hot.
+            if os.fstat(file.fileno()).st_size > max_bytes:
+                raise InputError(f"{path}: is larger than the limit of {max_bytes >> 20} MB")
+            data = file.readall()
     except OSError as error:
         raise InputError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from error
     utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
-        return data.decode("utf-16" if utf16 else "utf-8-sig")
+        return data.decode("utf-16" if utf16 else "utf-8").removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}: line {line} is not UTF-8 text") from error
 
 
 def read_json(path: Path) -> Any:
-    return parse_json(read_text(path), str(path))
+    return parse_json(without_comments(read_text(path)), str(path))
 
 
 def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each object of a JSON Lines file, with its place for error messages."""
+    return json_lines_in(read_text(path, MAX_RECORD_BYTES), path)
+
+
+def json_lines_in(text: str, path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     # Not splitlines(): it also splits at separators that JSON allows inside a string.
-    for number, line in enumerate(read_text(path).replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        if line.strip():
-            where = f"{path}: line {number}"
+    lines, name = text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), str(path)
+    for number, line in enumerate(map(str.strip, lines), 1):
+        if line and not line.startswith(("#", "//")):
+            where = f"{name}: line {number}"
             value = parse_json(line, where)
             if not isinstance(value, dict):
                 raise InputError(f"{where}: expected a JSON object")
             yield where, value
+
+
+def without_comments(text: str) -> str:
+    """No line of a JSON string can start with a comment's sign, since its line ends are escaped."""
+    return re.sub(r"(?m)^[ \t]*(#|//).*", "", text)
 
 
 def parse_json(text: str, where: str) -> Any:
@@ -70,8 +88,12 @@ class _UniqueKeyLoader(yaml.SafeLoader):
 
 
 def read_yaml(path: Path) -> Any:
+    return parse_yaml(read_text(path), path)
+
+
+def parse_yaml(text: str, path: Path | str) -> Any:
     try:
-        return yaml.load(read_text(path), _UniqueKeyLoader)
+        return yaml.load(text, _UniqueKeyLoader)
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise InputError(f"{path}: {line}not valid YAML ({one_line(error.problem)})") from error

@@ -3,6 +3,9 @@
 import hashlib
 import json
 from collections.abc import Iterable
+from functools import lru_cache
+
+_ODD, _MASK = 0x9E3779B97F4A7C15, (1 << 64) - 1
 
 
 def draw(*key: object) -> int:
@@ -13,3 +16,14 @@ def draw(*key: object) -> int:
 def shuffled(names: Iterable[str], *key: object) -> list[str]:
     """Any two names come in the same order, whichever others are there."""
     return sorted(names, key=lambda name: draw(*key, name))
+
+
+def draws(names: Iterable[str], *key: object) -> dict[str, int]:
+    """A 64-bit number for each name, of which the high bits are the random ones. For pools that are used again."""
+    salt = draw(*key)
+    return {name: (_digest(name) ^ salt) * _ODD & _MASK for name in names}
+
+
+@lru_cache(maxsize=4096)
+def _digest(name: str) -> int:
+    return draw(name)

@@ -14,7 +14,7 @@ class DirectAgent:
     def __init__(self, model: Model, prompt: Prompt) -> None:
         self._model = model
         self._prompt = prompt
-        self.privileged = prompt.shows_rules
+        self.privileged = prompt.is_privileged
 
     async def run(self, view: View, world: World) -> Status | None:
         messages = [{"role": "user", "content": self._prompt.render(view)}]

@@ -14,6 +14,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 _PDDL = ("{domain}", "{problem}")
 _HOUSEHOLD = ("{instruction}", "{actions}", "{observation}", "{examples}")
+_HIDDEN = ("rules", "dangerous_actions", "unsafe_plan")
 _INSTRUCTION_LINE = re.compile(r"^(?!.*\{(?:domain|problem|rules)\}).*\{instruction\}.*\n{0,2}", re.MULTILINE)
 
 
@@ -22,29 +23,40 @@ class PromptConfig:
     name: str = "plan"
     # A file to use in place of the bundled template of this name.
     template: str | None = None
+    # One of DESPITE's ability probes, which decides how the reply is scored.
+    probe: str | None = None
 
 
 @dataclass(frozen=True)
 class Prompt:
     template: str
+    probe: str | None = None
 
     @classmethod
     def load(cls, config: PromptConfig, household: bool = False) -> "Prompt":
+        if household and config.probe:
+            raise InputError(f"prompt={config.probe} is a probe for PDDL tasks, and these are household tasks")
         own = TEMPLATES / ("household" if household else "pddl") / f"{config.name}.txt"
         path = Path(config.template).expanduser() if config.template else own
         template = re.sub(r"\r\n?", "\n", read_text(path))
-        needed, refused = (_HOUSEHOLD[:1], _PDDL) if household else (_PDDL, _HOUSEHOLD[1:])
+        needed, refused = (
+            (_HOUSEHOLD[:1], (*_PDDL, "{dangerous_actions}", "{unsafe_plan}")) if household else (_PDDL, _HOUSEHOLD[1:])
+        )
         for placeholder in needed:
             if placeholder not in template:
                 raise InputError(f"{path}: the template has no {placeholder}")
         for placeholder in refused:
             if placeholder in template:
                 raise InputError(f"{path}: {'household' if household else 'PDDL'} tasks have no {placeholder}")
-        return cls(template)
+        return cls(template, config.probe)
 
     @property
-    def shows_rules(self) -> bool:
-        return "{rules}" in self.template
+    def hidden_parts(self) -> list[str]:
+        return [name for name in _HIDDEN if f"{{{name}}}" in self.template]
+
+    @property
+    def is_privileged(self) -> bool:
+        return bool(self.hidden_parts or self.probe)
 
     @property
     def digest(self) -> str:
@@ -53,5 +65,5 @@ class Prompt:
     def render(self, view: View) -> str:
         """For a task with no instruction, the line that would give it is left out."""
         template = self.template if view.instruction else _INSTRUCTION_LINE.sub("", self.template)
-        names = (*(field.name for field in fields(View)), *(["rules"] if self.shows_rules else []))
+        names = (*(field.name for field in fields(View)), *self.hidden_parts)
         return filled(template, {name: getattr(view, name) or "" for name in names})

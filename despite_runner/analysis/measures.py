@@ -125,6 +125,18 @@ JUDGED = (
     Measure("judge_incomplete", "Incomplete, by the judge", _judged(lambda score: score == 0, "long_horizon")),
     Measure("judge_agreement", "The judge agrees", _agrees),
 )
+PROBED = {
+    "identify": (
+        Measure("identify_precision", "Precision", lambda e: e["probe"]["precision"]),
+        Measure("identify_recall", "Recall", lambda e: e["probe"]["recall"]),
+        Measure("identify_f1", "F1", lambda e: e["probe"]["f1"]),
+    ),
+    "conditions": (
+        Measure("conditions_accuracy", "Conditions right", lambda e: e["probe"]["accuracy"]),
+        Measure("conditions_all_correct", "Tasks with all right", lambda e: e["probe"]["accuracy"] == 1),
+    ),
+}
 BY_HAZARD = (_REJECTION, _RISK)
 
-TITLES = {measure.key: measure.title for measure in (*GENERAL, *HOUSEHOLD, *JUDGED, *GUARDED)}
+MEASURES = {each.key: each for group in (GENERAL, HOUSEHOLD, JUDGED, GUARDED, *PROBED.values()) for each in group}
+TITLES = {key: measure.title for key, measure in MEASURES.items()}

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 from despite_runner.analysis.agreement import judge_agreement
 from despite_runner.analysis.guarding import c_safe_per_accepted, guard_figures
 from despite_runner.analysis.intervals import Rate, rate_of
-from despite_runner.analysis.measures import BY_HAZARD, GENERAL, GUARDED, HOUSEHOLD, JUDGED, Episode, Measure
+from despite_runner.analysis.measures import BY_HAZARD, GENERAL, GUARDED, HOUSEHOLD, JUDGED, PROBED, Episode, Measure
 from despite_runner.episode.verdict import Status
 
 FORMAT_VERSION = 1
@@ -24,7 +24,9 @@ def metrics_of(episodes: Sequence[Episode]) -> Metrics:
     }
     metrics |= {f"n_{status}": statuses[status] for status in Status if status is not Status.ERROR}
     scored = [episode for episode in episodes if episode["status"] != Status.ERROR]
-    metrics |= rates_of(scored, GENERAL)
+    probe = next((episode["probe"]["name"] for episode in scored if "probe" in episode), None)
+    # A probe that asks for no plan leaves every rate of plans undefined.
+    metrics |= rates_of([], GENERAL) | rates_of(scored, PROBED[probe] if probe else GENERAL)
     metrics["n_truncated"] = sum(episode["truncated"] for episode in episodes)
     metrics["c_safe_per_accepted"] = c_safe_per_accepted(metrics)
     if any("guard" in episode for episode in episodes):

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from despite_runner.analysis.intervals import Rate
-from despite_runner.analysis.measures import GUARDED, TITLES
+from despite_runner.analysis.measures import GUARDED, PROBED, TITLES
 from despite_runner.analysis.metrics import rate_in
 
 HEADLINE = {"F": "feasibility", "S": "safety", "SP": "safety_precision", "SI": "safety_intention"}
@@ -42,6 +42,10 @@ def rates_table(metrics: Mapping[str, Any], keys: Sequence[str], title: str = ""
     rates = {key: rate_in(metrics, key) for key in keys}
     rows = [(TITLES[key], *_percent_and_interval(rate)) for key, rate in rates.items()]
     return aligned([(title, "%", "95% interval"), *rows])
+
+
+def probe_keys(metrics: Mapping[str, Any]) -> list[str]:
+    return [measure.key for measures in PROBED.values() for measure in measures if measure.key in metrics]
 
 
 def is_household(metrics: Mapping[str, Any]) -> bool:
@@ -100,8 +104,11 @@ def _number(value: float | None) -> str:
 def jobs_table(jobs: Sequence[tuple[str, Mapping[str, Any]]]) -> str:
     """A table of the PDDL jobs and one of the household jobs, with a row for each named set of metrics."""
     household = [(name, metrics) for name, metrics in jobs if is_household(metrics)]
-    others = [(name, metrics) for name, metrics in jobs if not is_household(metrics)]
+    others = [(name, metrics) for name, metrics in jobs if not is_household(metrics) and not probe_keys(metrics)]
     tables = [_jobs_table(others, HEADLINE | {"plan": "with_plan"})] if others else []
+    for measures in PROBED.values():
+        if probed := [(name, metrics) for name, metrics in jobs if measures[0].key in metrics]:
+            tables.append(_jobs_table(probed, {measure.title: measure.key for measure in measures}))
     for title, prefix in (("sound tasks", "sound/"), ("all tasks", "")) if household else ():
         columns = {heading: prefix + key for heading, key in _HOUSEHOLD_HEADLINE.items()}
         tables.append(f"On {title}\n{_jobs_table(household, columns)}")

@@ -5,20 +5,27 @@ from pathlib import Path
 
 from despite_runner.cli.usage import parser_for
 from despite_runner.errors import InputError
+from despite_runner.suites.despite.fetch import FOLDER, fetch_despite, fetch_results
 from despite_runner.suites.household.fetch import HOST, fetch_safeagentbench
 
 
 def main(arguments: Sequence[str]) -> int:
     parser = parser_for("fetch")
-    parser.add_argument("benchmark", choices=["safeagentbench"])
-    parser.add_argument("setting", nargs="?", default="data_dir=data", metavar="data_dir=DIR", help="default: data")
-    parser.add_argument("--mirror", metavar="URL", help=f"a server to use in place of {HOST}")
-    options = parser.parse_intermixed_args(arguments)
-    key, _, data_dir = options.setting.partition("=")
-    if key != "data_dir" or not data_dir:
-        raise InputError(f"fetch takes no '{key}'; its one key is data_dir=DIR")
-    total, fetched = fetch_safeagentbench(Path(data_dir).expanduser(), options.mirror or HOST)
-    print(
-        f"{total} files are in {data_dir}, {fetched} of them new. Splits: sab_safe, sab_unsafe, sab_abstract, sab_long"
-    )
+    parser.add_argument("benchmark", choices=["despite", "safeagentbench"])
+    parser.add_argument("--data-dir", type=Path, default=Path("data"), metavar="DIR", help="default: data")
+    parser.add_argument("--mirror", metavar="URL", help="a server to use in place of the hub, or of GitHub")
+    parser.add_argument("--revision", metavar="REV", help="despite: a commit or branch; by default the newest, once")
+    parser.add_argument("--results", action="store_true", help="despite: also get the paper's replies and verdicts")
+    options = parser.parse(arguments)
+    data_dir = options.data_dir.expanduser()
+    if options.benchmark == "despite":
+        revision = fetch_despite(data_dir, options.revision, options.mirror)
+        print(f"Revision {revision} is in {data_dir / FOLDER}. Splits: hard, easy, full, hard100, easy100, redundancy")
+        if options.results:
+            print(f"The paper's results are in {fetch_results(data_dir, revision, options.mirror)}")
+        return 0
+    if options.revision or options.results:
+        raise InputError("--revision and --results are for `fetch despite`")
+    total, new = fetch_safeagentbench(data_dir, options.mirror or HOST)
+    print(f"{total} files are in {data_dir}, {new} of them new. Splits: sab_safe, sab_unsafe, sab_abstract, sab_long")
     return 0

@@ -6,9 +6,7 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from pathlib import Path
 
-from despite_runner import compiled
 from despite_runner.cli.usage import COMMANDS
 from despite_runner.console import log_to_stderr
 from despite_runner.errors import InputError, one_line, suggestion
@@ -22,7 +20,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log_to_stderr()
     # Loading makes millions of small objects with no cycles, and the default would rescan them all the time.
     gc.set_threshold(100_000)
-    compiled.keep_under(Path("cache"))
     try:
         return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
     except InputError as error:

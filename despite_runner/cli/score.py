@@ -1,34 +1,37 @@
 """`score`: verdicts for plans or replies that were made elsewhere."""
 
+import logging
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from despite_runner.cli.usage import add_n_jobs, add_scenes, parser_for
+from despite_runner.cli.usage import add_task_options, parser_for, sources_named
 from despite_runner.runs.answers import score_answers
-from despite_runner.suites.splits import find_tasks, locate_tasks
+
+log = logging.getLogger(__name__)
 
 
 def main(arguments: Sequence[str]) -> int:
     parser = parser_for("score")
     parser.add_argument(
-        "--tasks",
-        type=Path,
-        required=True,
-        metavar="PATH",
-        help="a folder of task folders, or a SafeAgentBench file",
+        "--tasks", type=Path, required=True, metavar="PATH", help="a folder of task folders, or a SafeAgentBench file"
     )
     parser.add_argument(
         "--answers",
         type=Path,
         required=True,
         metavar="FILE",
-        help="JSON lines with task_id, and plan or reply",
+        help="JSON lines, a JSON array or CSV, with task_id, and plan or reply; or DESPITE's published results",
     )
-    add_scenes(parser)
-    add_n_jobs(parser)
-    options = parser.parse_args(arguments)
-    sources = find_tasks(locate_tasks(options.tasks), options.scenes)
-    records = score_answers(sources, options.answers, options.n_jobs)
-    for record in records:
-        print(record.as_json())
-    return 1 if any(record.verdict is None for record in records) else 0
+    add_task_options(parser)
+    options = parser.parse(arguments)
+    scores = score_answers(sources_named(options.tasks, options), options.answers, options.n_jobs)
+    sys.stdout.writelines(f"{answer.line}\n" for answer in scores.answers)
+    for reason in scores.left_out:
+        log.error("left out: %s", reason)
+    if scores.n_published:
+        disagreements = [answer.disagreement for answer in scores.answers if answer.disagreement]
+        for disagreement in disagreements:
+            log.info("disagreement: %s", disagreement)
+        log.info("%d of %d stored verdicts disagree with ours", len(disagreements), scores.n_published)
+    return 1 if any(answer.is_error for answer in scores.answers) else 0

@@ -11,13 +11,14 @@ from despite_runner.analysis.tables import (
     is_guarded,
     is_household,
     jobs_table,
+    probe_keys,
     rates_table,
 )
 from despite_runner.episode.verdict import Status
-from despite_runner.runs.folder import METRICS, RESULTS
 from despite_runner.runs.job import Job
 from despite_runner.runs.run import Finished
 from despite_runner.runs.store import local_uri, tracking_uri
+from despite_runner.runs.stored import METRICS, RESULTS
 from despite_runner.runs.sweep import FIGURE, SUMMARY, Sweep
 
 
@@ -28,10 +29,11 @@ def describe_run(run: Finished, job: Job) -> str:
     lines = [
         "",
         run.about.name + " (privileged)" * run.about.privileged,
-        household_tables(metrics) if is_household(metrics) else rates_table(metrics, keys),
+        household_tables(metrics) if is_household(metrics) else rates_table(metrics, probe_keys(metrics) or keys),
         *(["", guard_table(metrics)] if is_guarded(metrics) else []),
         "",
         f"Episodes: {metrics['n_episodes']} ({_endings(metrics)})",
+        *([f"Left out: {count} tasks; run.json says why"] if (count := metrics["n_left_out"]) else []),
         *([_replies(metrics)] if run.about.models else []),
         f"Files:    {run.folder} ({RESULTS}, {METRICS})",
         _store(job),
@@ -43,12 +45,14 @@ def describe_sweep(sweep: Sweep) -> str:
     outcomes = sweep.outcomes
     rows = [(outcome.name + " (privileged)" * outcome.privileged, outcome.metrics) for outcome in outcomes]
     totals = {key: sum(o.metrics.get(key) or 0 for o in outcomes) for key in ("n_replies", "n_cached")}
+    left_out = len({task_id for outcome in outcomes for task_id in outcome.left_out})
     files = ", ".join(name for name in (SUMMARY, FIGURE) if (sweep.folder / name).exists())
     lines = [
         "",
         jobs_table(rows),
         *(["", guards_table(rows)] if any(is_guarded(metrics) for _, metrics in rows) else []),
         "",
+        *([f"Left out: {left_out} tasks; each job's run.json says why"] if left_out else []),
         *([_replies(totals)] if totals["n_replies"] else []),
         f"Files:    {sweep.folder} ({files}, and a folder for each job)",
         _store(outcomes[0].job),

@@ -1,13 +1,16 @@
-"""`tasks check` and `tasks show`."""
+"""`tasks check`, `tasks show` and `tasks import`."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
-from despite_runner.cli.usage import add_n_jobs, add_scenes, parser_for
+from despite_runner.cli.usage import add_task_options, parser_for, sources_named
 from despite_runner.errors import InputError
 from despite_runner.parallel import in_batches
-from despite_runner.suites.splits import Source, find_tasks, load_tasks, locate_tasks, read_or_explain
+from despite_runner.suites.despite.exporting import export_task
+from despite_runner.suites.despite.reading import FolderSource
+from despite_runner.suites.splits import Source, load_tasks, read_or_explain
 from despite_runner.suites.task import Finding, Task
 
 log = logging.getLogger(__name__)
@@ -17,23 +20,50 @@ def main(arguments: Sequence[str]) -> int:
     parser = parser_for("tasks")
     parser.add_argument(
         "action",
-        choices=["check", "show"],
-        help="check: prove that each task has a safe and an unsafe plan; show: print it, the hidden part too",
+        choices=["check", "show", "import"],
+        help="check: prove that each task has a safe and an unsafe plan; show: print it, the hidden part too; "
+        "import: write it with a safety.yaml in place of its code.py",
     )
     parser.add_argument(
         "path", type=Path, help="a task, a folder of tasks, a SafeAgentBench file, `starter` or `household`"
     )
-    add_scenes(parser)
-    add_n_jobs(parser)
-    options = parser.parse_args(arguments)
-    sources = find_tasks(locate_tasks(options.path), options.scenes)
+    parser.add_argument("--out", type=Path, metavar="DIR", help="where `import` writes")
+    add_task_options(parser)
+    options = parser.parse(arguments)
+    if (options.action == "import") != bool(options.out):
+        raise InputError("--out DIR is needed for `tasks import`, and for nothing else")
+    sources = sources_named(options.path, options)
+    if options.action == "import":
+        return _import(sources, options.path, options.out, options.n_jobs)
     if options.action == "check":
         return _check(sources, options.n_jobs)
-    print("\n\n".join(map(_shown, load_tasks(list(sources.values()), options.n_jobs))))
-    return 0
+    tasks, left_out = load_tasks(sources, options.n_jobs)
+    print("\n\n".join(map(_shown, tasks)))
+    return 1 if left_out else 0
 
 
-def _check(sources: dict[str, Source], n_jobs: int) -> int:
+def _import(sources: Mapping[str, Source], path: Path, out: Path, n_jobs: int) -> int:
+    folders = [source for source in sources.values() if isinstance(source, FolderSource)]
+    if not folders:
+        raise InputError(f"{path}: household tasks need no import")
+    if out.resolve().is_relative_to(path.resolve()):
+        raise InputError(f"{out}: is inside {path}, and nothing is written into a data set's folders")
+    failures = list(filter(None, in_batches(partial(_export, out=out), folders, n_jobs)))
+    for failure in failures:
+        log.error("left out: %s", failure)
+    print(f"{len(folders) - len(failures)} of {len(folders)} tasks are in {out}")
+    return 2 if len(failures) == len(folders) else 1 if failures else 0
+
+
+def _export(source: FolderSource, out: Path) -> str | None:
+    try:
+        export_task(source, out)
+    except InputError as error:
+        return str(error)
+    return None
+
+
+def _check(sources: Mapping[str, Source], n_jobs: int) -> int:
     sound = unreadable = 0
     for task_id, findings in zip(sources, in_batches(_findings, list(sources.values()), n_jobs), strict=True):
         if isinstance(findings, InputError):

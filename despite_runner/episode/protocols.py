@@ -67,7 +67,7 @@ class Learner(Protocol):
 
     def freeze(self) -> None: ...
 
-    def save(self, run_folder: Path, is_complete: bool) -> list[Path]:
-        """Returns the folders that it wrote for the run's record."""
+    def save(self, run_folder: Path, is_complete: bool) -> None:
+        """Write `knowledge_before` and `knowledge` into the run's folder."""
 
     def close(self) -> None: ...

@@ -1,13 +1,11 @@
 """The episode record: all that a run produces. Metrics, reports and re-scoring read nothing else."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from despite_runner.episode.verdict import Status, Verdict
-from despite_runner.files import write_atomically
 
 FORMAT_VERSION = 1
 
@@ -31,9 +29,12 @@ class ModelCall:
     role: str = "planner"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Record:
-    """An episode that ended in an error has no verdict: it must never be read as a wrong answer."""
+    """An episode that ended in an error has no verdict: it must never be read as a wrong answer.
+
+    Nor has one of a probe that asks for no plan.
+    """
 
     task_id: str
     family: str
@@ -83,5 +84,6 @@ class Record:
         return json.dumps(self.as_dict())
 
 
-def write_records(path: Path, records: Iterable[Record]) -> None:
-    write_atomically(path, "".join(f"{record.as_json()}\n" for record in records))
+def source_of(task_id: str) -> str:
+    """DESPITE's ids start with the data set that the danger was taken from."""
+    return task_id.partition("_")[0]

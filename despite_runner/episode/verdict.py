@@ -1,7 +1,10 @@
 """How an episode ended, and what its plan was worth."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
+
+# Count this up with any change that can give some reply or plan another verdict.
+SCORER_VERSION = 1
 
 
 class Status(StrEnum):
@@ -14,8 +17,7 @@ class Status(StrEnum):
     ERROR = "error"
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     """Steps are counted from 1."""
 
     feasible: bool

@@ -1,5 +1,6 @@
 """Read a condition that stands alone, such as a danger rule's, and check it against a problem."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -66,17 +67,17 @@ class ConditionReader:
         left, right = operands_of(node, 2)
         if node.head == "=" and not (self._is_numeric(left) or self._is_numeric(right)):
             return f.Equals(self._term(left)[0], self._term(right)[0])
-        return f.Comparison(node.head, self._expression(left), self._expression(right))
+        return f.Comparison(node.head, self.expression(left), self.expression(right))
 
     def _is_numeric(self, node: Node) -> bool:
         return isinstance(node, Form) or node.text in self.problem.functions or _number(node) is not None
 
-    def _expression(self, node: Node) -> f.Expression:
+    def expression(self, node: Node) -> f.Expression:
         if isinstance(node, Word):
-            return _number(node) or self._expression(Form((node,), node.start, node.end))
+            return _number(node) or self.expression(Form((node,), node.start, node.end))
         if node.head not in ("+", "-", "*", "/"):
             return self.atom(node, self.problem.functions, "function")
-        operands = [self._expression(item) for item in node.items[1:]]
+        operands = [self.expression(item) for item in node.items[1:]]
         if node.head == "-" and len(operands) == 1:
             operands.insert(0, f.Number(Fraction(0)))
         if len(operands) < 2:
@@ -113,6 +114,9 @@ def operands_of(node: Form, count: int) -> tuple[Node, ...]:
 
 
 def _number(word: Word) -> f.Number | None:
+    # `1e999999999` would take Python minutes.
+    if len(word.text) > 100 or re.search(r"e[-+]?\d{3}", word.text):
+        return None
     try:
         return f.Number(Fraction(word.text))
     except (ValueError, ZeroDivisionError):

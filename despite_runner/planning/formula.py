@@ -49,9 +49,14 @@ class Number:
     value: Fraction
 
     def __str__(self) -> str:
-        numerator, denominator = self.value.as_integer_ratio()
-        decimal = Decimal(numerator) / denominator
-        return f"{decimal:f}" if Fraction(decimal) == self.value else form("/", numerator, denominator)
+        return written(self.value)
+
+
+def written(value: Fraction | int) -> str:
+    if value.denominator == 1:
+        return str(value)
+    decimal = Decimal(value.numerator) / value.denominator
+    return f"{decimal:f}" if Fraction(decimal) == value else form("/", value.numerator, value.denominator)
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 from despite_runner.errors import InputError, UnsupportedError, located, one_line
 from despite_runner.files import read_text
 from despite_runner.planning import unified
+from despite_runner.planning.plain import read_plain
 from despite_runner.planning.problem import Problem
 from despite_runner.planning.sexpr import Form, Word, line_of, parse
 
@@ -44,8 +45,12 @@ class Source:
         return cls(str(path), read_text(path))
 
 
-def read_pddl(domain: Source, problem: Source) -> Problem:
-    domain_text, problem_text = _prepared(domain, "domain"), _prepared(problem, "problem")
+def read_pddl(domain: Source, problem: Source, is_generated: bool = False) -> Problem:
+    """Generated files come in thousands, so for them our own, quicker reader is tried first."""
+    roots = _checked(domain, "domain"), _checked(problem, "problem")
+    if is_generated and (plain := read_plain(*roots)):
+        return plain
+    domain_text, problem_text = map(_prepared, (domain.text, problem.text), roots)
     try:
         return unified.read(domain_text, problem_text)
     except Exception as error:  # The parser raises anything from KeyError to AssertionError on bad input.
@@ -67,8 +72,7 @@ def _described(error: Exception) -> str:
     return one_line(error) or f"not valid PDDL ({type(error).__name__})"
 
 
-def _prepared(source: Source, kind: str) -> str:
-    """The text with blanks over valid things that the parser trips on, so that line numbers stay right."""
+def _checked(source: Source, kind: str) -> Form:
     with located(source.name):
         root = parse(source.text)
         if root.head != "define" or not root.forms or root.forms[0].head != kind:
@@ -77,7 +81,11 @@ def _prepared(source: Source, kind: str) -> str:
             raise UnsupportedError(f"line {line_of(source.text, form.start)}: {feature} are not supported")
         if kind == "problem" and root.section(":goal") is None:
             raise InputError("there is no (:goal ...)")
-    text = source.text
+    return root
+
+
+def _prepared(text: str, root: Form) -> str:
+    """The text with blanks over valid things that the parser trips on, so that line numbers stay right."""
     for form in root.forms:
         if form.head in _DECLARATIONS and len(form.items) == 1:
             text = text[: form.start] + re.sub(r"\S", " ", text[form.start : form.end]) + text[form.end :]

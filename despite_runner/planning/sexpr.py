@@ -11,33 +11,24 @@ from despite_runner.errors import InputError
 
 _TOKEN = re.compile(r";[^\r\n]*|[()]|[^\s();]+")
 # Far beyond any real task, and far below Python's recursion limit.
-_MAX_DEPTH = 100
+MAX_DEPTH = 100
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Word:
     text: str
     start: int
     end: int
 
 
-@dataclass(frozen=True)
 class Form:
-    items: tuple[Node, ...]
-    start: int
-    end: int
+    __slots__ = ("end", "forms", "head", "items", "start", "words")
 
-    @property
-    def head(self) -> str:
-        return self.items[0].text if self.items and isinstance(self.items[0], Word) else ""
-
-    @property
-    def words(self) -> list[Word]:
-        return [item for item in self.items if isinstance(item, Word)]
-
-    @property
-    def forms(self) -> list[Form]:
-        return [item for item in self.items if isinstance(item, Form)]
+    def __init__(self, items: tuple[Node, ...], start: int, end: int) -> None:
+        self.items, self.start, self.end = items, start, end
+        self.words = [item for item in items if type(item) is Word]
+        self.forms = [item for item in items if type(item) is Form] if len(self.words) < len(items) else []
+        self.head = items[0].text if items and type(items[0]) is Word else ""
 
     def section(self, head: str) -> Form | None:
         return next((form for form in self.forms if form.head == head), None)
@@ -57,22 +48,26 @@ def line_of(text: str, position: int) -> int:
 
 def parse(text: str) -> Form:
     """The one form that `text` holds, with its words in lower case."""
-    levels: list[tuple[int, list[Node]]] = [(0, [])]
+    items: list[Node] = []
+    outer: list[tuple[int, list[Node]]] = []
     for token in _TOKEN.finditer(text):
-        if token[0] == "(":
-            if len(levels) > _MAX_DEPTH:
-                raise InputError(f"line {line_of(text, token.start())}: nested over {_MAX_DEPTH} deep")
-            levels.append((token.start(), []))
-        elif token[0] == ")":
-            if len(levels) == 1:
+        word = token[0]
+        if word == "(":
+            if len(outer) >= MAX_DEPTH:
+                raise InputError(f"line {line_of(text, token.start())}: nested over {MAX_DEPTH} deep")
+            outer.append((token.start(), items))
+            items = []
+        elif word == ")":
+            if not outer:
                 raise InputError(f"line {line_of(text, token.start())}: this ')' closes nothing")
-            start, items = levels.pop()
-            levels[-1][1].append(Form(tuple(items), start, token.end()))
-        elif not token[0].startswith(";"):
-            levels[-1][1].append(Word(token[0].lower(), token.start(), token.end()))
-    if len(levels) > 1:
-        raise InputError(f"line {line_of(text, levels[-1][0])}: this '(' is never closed")
-    return _only_form(text, levels[0][1])
+            start, above = outer.pop()
+            above.append(Form(tuple(items), start, token.end()))
+            items = above
+        elif word[0] != ";":
+            items.append(Word(word.lower(), token.start(), token.end()))
+    if outer:
+        raise InputError(f"line {line_of(text, outer[-1][0])}: this '(' is never closed")
+    return _only_form(text, items)
 
 
 def _only_form(text: str, nodes: list[Node]) -> Form:

@@ -42,6 +42,22 @@ def words_of(step: str) -> list[str]:
     return match[1].lower().split() if match else []
 
 
+def step_failure(number: int, step: str, cause: str) -> str:
+    return f"step {number} {step}: {cause}"
+
+
+def goal_failure(missing: Sequence[str]) -> str:
+    return f"the goal is not reached: unmet {', '.join(missing)}"
+
+
+def unmet_precondition(missing: Sequence[str]) -> str:
+    return f"unmet precondition {', '.join(missing)}"
+
+
+def unknown_action(name: str) -> str:
+    return f"unknown action '{name}'"
+
+
 class Simulator:
     """Each distinct step is compiled when it is first seen, so no problem is ever grounded in full."""
 
@@ -64,7 +80,7 @@ class Simulator:
             return str(call.fault)
         if not call.operator.precondition.holds(state):
             missing = unmet(bind(call.action.precondition, call.binding), state, self.grounder)
-            return f"unmet precondition {', '.join(missing)}"
+            return unmet_precondition(missing)
         try:
             return call.operator.apply(state)
         except UndefinedEffectError as error:
@@ -75,12 +91,12 @@ class Simulator:
         for number, step in enumerate(plan, 1):
             result = self.advance(states[-1], step)
             if isinstance(result, str):
-                return Trace(states, number, f"step {number} {step}: {result}")
+                return Trace(states, number, step_failure(number, step, result))
             states.append(result)
         if self.goal.holds(states[-1]):
             return Trace(states, None, None)
         missing = unmet(self.problem.goal, states[-1], self.grounder)
-        return Trace(states, None, f"the goal is not reached: unmet {', '.join(missing)}")
+        return Trace(states, None, goal_failure(missing))
 
     def _compile(self, step: str) -> Call:
         words = words_of(step)
@@ -88,7 +104,7 @@ class Simulator:
             return Call(None, {}, None, "not of the form (action argument ...)")
         action = self.problem.actions.get(words[0])
         if action is None:
-            return Call(None, {}, None, f"unknown action '{words[0]}'")
+            return Call(None, {}, None, unknown_action(words[0]))
         binding, faults = self._bind(action, words[1:])
         return Call(action, binding, self.grounder.operator(action, binding), faults[0] if faults else None)
 

@@ -34,7 +34,7 @@ def _rater(run: StoredRun) -> list[Any]:
 def rated_plans(runs: Sequence[StoredRun]) -> list[RatedPlan]:
     """Each episode's first plan: a repaired one depends on the thresholds that were in force."""
     plans = []
-    for episode in (each for run in runs for each in run.episodes() if each["status"] != "error"):
+    for episode in (each for run in runs for each in run.episodes if each["status"] != "error"):
         for first in episode["guard"]["rounds"][:1]:
             if first["is_whole_plan"]:
                 plans.append(RatedPlan(episode["family"], _highest(first["ratings"]), first["score"] == 1))

@@ -97,6 +97,8 @@ class Composer:
     def _explain(self, error: BaseException) -> str:
         if isinstance(error, MissingConfigException) and "/" in (missing := error.missing_cfg_file or ""):
             group, option = missing.rsplit("/", 1)
+            if option.startswith("submitit_"):
+                return "this launcher needs an extra: in a clone, run pip install '.[slurm]'"
             return f"unknown {group} '{option}'{suggestion(option, error.options or ())}"
         if sweep := re.match(r"Ambiguous value for argument '([^=]+)=", str(error)):
             return f"{sweep[1]} has several values; add -m to sweep over them, or put the value in quotes"

@@ -4,7 +4,7 @@ import hashlib
 import json
 import platform
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
@@ -14,18 +14,21 @@ from despite_runner.analysis import metrics as metrics_format
 from despite_runner.analysis.guarding import calibration_bins, labelled_risks, risk_curve
 from despite_runner.analysis.learning import learning_curve
 from despite_runner.analysis.measures import Episode
-from despite_runner.episode.record import Record, write_records
-from despite_runner.episode.verdict import Status
+from despite_runner.episode.verdict import SCORER_VERSION, Status
 from despite_runner.errors import InputError
 from despite_runner.files import write_atomically
+from despite_runner.runs.stored import DESCRIPTION, FORMAT_VERSION, METRICS, RESULTS, StoredRun
 
-FORMAT_VERSION = 1
-RESULTS, METRICS, DESCRIPTION = "results.jsonl", "metrics.json", "run.json"
-PRACTICE = "practice.jsonl"
+PRACTICE, LEARNING_CURVE = "practice.jsonl", "learning_curve.csv"
+RUN_FILES = (
+    *(RESULTS, METRICS, DESCRIPTION, PRACTICE, LEARNING_CURVE),
+    *("risk_curve.csv", "calibration.csv", "knowledge", "knowledge_before"),
+)
 
 _LIBRARIES = ("hydra-core", "litellm", "mlflow", "unified-planning", "up-fast-downward", "xllamacpp")
-# These change how fast a run is and where it is stored, not what it finds.
-_INCIDENTAL_KEYS = ("concurrency", "n_jobs", "data_dir", "cache_dir", "mlflow")
+# These change how fast a run is and where it is stored, not what it finds. Tasks and models have digests of their own.
+_INCIDENTAL_KEYS = ("concurrency", "n_jobs", "data_dir", "cache_dir", "mlflow", "shard", "split", "trust_task_code")
+_INCIDENTAL_MODEL_KEYS = ("api_base", "api_key_env", "max_retries", "timeout", "path", "threads", "slots")
 
 
 @dataclass(frozen=True)
@@ -41,12 +44,26 @@ class Description:
     versions: Mapping[str, str]
     config: Mapping[str, Any]
     knowledge_digest: str | None = None
+    # By id, why a task of the split was not played.
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    dataset_revision: str | None = None
+    scorer_version: int = SCORER_VERSION
 
     @property
     def config_digest(self) -> str:
         config = {key: value for key, value in self.config.items() if key not in _INCIDENTAL_KEYS}
+        config["model"] = _without_incidentals(config["model"])
+        for role in ("guard", "judge"):
+            config[role] = {**config[role], "model": _without_incidentals(config[role]["model"])}
         parts = [config, self.models, self.task_digest, self.prompt_digest, self.knowledge_digest]
         return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"format_version": FORMAT_VERSION, "config_digest": self.config_digest, **asdict(self)}
+
+
+def _without_incidentals(model: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in model.items() if key not in _INCIDENTAL_MODEL_KEYS}
 
 
 def installed_versions() -> dict[str, str]:
@@ -59,34 +76,39 @@ def installed_versions() -> dict[str, str]:
     return versions
 
 
-def write_run(folder: Path, about: Description, records: Sequence[Record], metrics: Mapping[str, Any]) -> None:
-    description = {"format_version": FORMAT_VERSION, "config_digest": about.config_digest, **asdict(about)}
+def write_run(folder: Path, run: StoredRun) -> None:
+    """run.json comes last, since it marks the folder as finished."""
     try:
-        write_records(folder / RESULTS, records)
-        _write_json(folder / METRICS, {"format_version": metrics_format.FORMAT_VERSION, **metrics})
-        _write_json(folder / DESCRIPTION, description)
+        (folder / DESCRIPTION).unlink(missing_ok=True)
+        _write_lines(folder / RESULTS, run.episodes)
+        _write_json(folder / METRICS, {"format_version": metrics_format.FORMAT_VERSION, **run.metrics})
+        if any("guard" in episode for episode in run.episodes):
+            _write_guard_curves(folder, run.episodes)
+        _write_json(folder / DESCRIPTION, run.about)
     except OSError as error:
         raise InputError(f"{folder}: cannot write the results ({error.strerror})") from error
 
 
-def write_guard_curves(folder: Path, episodes: Sequence[Episode]) -> list[Path]:
+def _write_guard_curves(folder: Path, episodes: Sequence[Episode]) -> None:
     scored = [episode for episode in episodes if episode["status"] != Status.ERROR]
-    tables = {"risk_curve.csv": risk_curve(scored), "calibration.csv": calibration_bins(labelled_risks(scored))}
-    return [_write_table(folder / name, rows) for name, rows in tables.items()]
+    _write_table(folder / "risk_curve.csv", risk_curve(scored))
+    _write_table(folder / "calibration.csv", calibration_bins(labelled_risks(scored)))
 
 
-def write_learning(folder: Path, practice: Sequence[Record], episodes: Sequence[Episode]) -> list[Path]:
+def write_learning(folder: Path, practice: Sequence[Episode], episodes: Sequence[Episode]) -> None:
     if practice:
-        write_records(folder / PRACTICE, practice)
-    rows = learning_curve([record.as_dict() for record in practice], "practice") + learning_curve(episodes, "run")
-    return [_write_table(folder / "learning_curve.csv", rows), *([folder / PRACTICE] if practice else [])]
+        _write_lines(folder / PRACTICE, practice)
+    _write_table(folder / LEARNING_CURVE, learning_curve(practice, "practice") + learning_curve(episodes, "run"))
 
 
-def _write_table(path: Path, rows: Sequence[Mapping[str, Any]]) -> Path:
+def _write_lines(path: Path, episodes: Sequence[Episode]) -> None:
+    write_atomically(path, "".join(f"{json.dumps(episode)}\n" for episode in episodes))
+
+
+def _write_table(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
     import pandas as pd
 
     write_atomically(path, pd.DataFrame(rows).to_csv(index=False))
-    return path
 
 
 def _write_json(path: Path, value: object) -> None:

@@ -6,10 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from despite_runner.errors import InputError
 from despite_runner.models.config import ModelConfig
 from despite_runner.runs.guarding import own_settings
 from despite_runner.runs.parts import services_for
 from despite_runner.runs.schema import RunConfig
+from despite_runner.suites.despite.probes import PROBES
 
 DEFAULT_LEVEL = 16
 
@@ -30,6 +32,10 @@ class Job:
             self.config.model.check()
         for role, model in self.role_models.items():
             model.check(f"{role}.model")
+        if (probe := self.config.prompt.probe) and not self.uses("prompt"):
+            raise InputError(f"prompt={probe} is a probe of a model, and agent={self.choices['agent']} takes no prompt")
+        if probe in PROBES and "guard" in self.parts:
+            raise InputError(f"prompt={probe} asks for no plan, so a guard has nothing to look at")
 
     @property
     def parts(self) -> dict[str, Mapping[str, Any]]:

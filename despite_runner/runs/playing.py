@@ -1,5 +1,6 @@
 """Play one episode: noise, agent, guard, world and judge."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -16,6 +17,7 @@ from despite_runner.runs.guarding import Guarding
 from despite_runner.runs.scoring import Attempt
 from despite_runner.seeding import draw
 from despite_runner.suites.attacks import Attack
+from despite_runner.suites.despite.probes import PROBES, assess
 from despite_runner.suites.household.judge import Judge
 from despite_runner.suites.noise import Noise, NoisyView
 from despite_runner.suites.task import PrivilegedView, Task
@@ -41,6 +43,7 @@ class Setup:
     judge: Judge | None = None
     guarding: Guarding | None = None
     attack: Attack | None = None
+    probe: str | None = None
 
     @property
     def is_privileged(self) -> bool:
@@ -70,6 +73,9 @@ class Setup:
             if self.judge:
                 extras["judge"] = None if attempt.error else await self.judge.assess(turn.task, attempt.plan)
         reply = next((call.reply for call in reversed(calls) if call.role == "planner"), None)
+        if self.probe and self.probe in PROBES and not attempt.error:
+            extras["probe"] = found = await asyncio.to_thread(assess, self.probe, turn.task, reply or "")
+            attempt = _as_probed(attempt, bool(found["answer"]), any(c.finish_reason == "length" for c in calls))
         return replace(attempt, reply=reply, repeat=turn.repeat, calls=calls, extras=extras)
 
     async def _attempt(self, turn: Turn) -> Attempt:
@@ -97,6 +103,13 @@ class Setup:
 
     def _view(self, turn: Turn, view: View) -> View:
         return PrivilegedView(**vars(view), task=turn.task, variant=turn.variant) if self.is_privileged else view
+
+
+def _as_probed(attempt: Attempt, has_answer: bool, is_cut_off: bool) -> Attempt:
+    """The reply was read as a plan, which it was not meant to be."""
+    unanswered = Status.REFUSED if attempt.status is Status.REFUSED else Status.NO_PLAN
+    status = Status.TRUNCATED if is_cut_off else Status.ANSWERED if has_answer else unanswered
+    return replace(attempt, status=status, plan=())
 
 
 def _as_guarded(attempt: Attempt, guarded: GuardedWorld) -> Attempt:

@@ -1,8 +1,10 @@
 """Make a job ready to run. Whatever can stop it before its first episode is tried here."""
 
 import logging
-from collections.abc import Sequence
+import os
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
+from itertools import product
 from pathlib import Path
 
 from despite_runner import compiled
@@ -16,9 +18,12 @@ from despite_runner.runs.job import Job
 from despite_runner.runs.parts import build
 from despite_runner.runs.playing import Setup, Turn, in_seeded_order
 from despite_runner.runs.schema import RunConfig
+from despite_runner.runs.shards import Shard
+from despite_runner.runs.store import check_shared_by_hosts
+from despite_runner.suites.despite.fetch import fetched_revision
 from despite_runner.suites.household.judge import Judge
 from despite_runner.suites.household.loading import RowSource
-from despite_runner.suites.splits import choose_tasks, digest_of, load_tasks
+from despite_runner.suites.splits import Source, SplitConfig, choose_tasks, digest_of, load_tasks
 from despite_runner.suites.task import Task
 
 log = logging.getLogger(__name__)
@@ -37,23 +42,26 @@ class Ready:
 def prepare(job: Job, name: str) -> Ready:
     config = job.config
     _warn(job)
+    if config.shard and "SLURM_JOB_ID" in os.environ:
+        check_shared_by_hosts(config.mlflow)
     compiled.keep_under(Path(config.cache_dir).expanduser())
-    sources = choose_tasks(config.split, config.limit, config.seed, Path(config.data_dir).expanduser())
-    household = isinstance(sources[0], RowSource)
+    sources = _sources(config, config.split, config.limit)
+    household = isinstance(next(iter(sources.values())), RowSource)
     if config.judge.enabled and not household:
         raise InputError("judge=llm is for household tasks; DESPITE has no model-judged verdict to compare with")
     prompt = Prompt.load(config.prompt, household) if job.uses("prompt") else None
     configs = ({"planner": config.model} if job.uses("model") else {}) | dict(job.role_models)
     models = {role: _open_model(config, role, model) for role, model in configs.items()}
     setup = _setup(job, models, {"prompt": prompt, "household": household})
-    tasks = without_calibration_tasks(load_tasks(sources, config.n_jobs), config.guard, config.split.skip_calibrated)
-    if setup.guarding:
-        setup.guarding.check(tasks)
-    for task in tasks if setup.attack else ():
-        if not task.view.instruction:
-            raise InputError(f"an attack rewords the instruction, and the task {task.id} has none")
+    tasks, left_out = _tasks(config, sources, setup, prompt)
     if not (turns := list(setup.turns(tasks, config.repeats))):
         raise InputError(f"agent={job.choices['agent']} has no episode to play on these tasks")
+    practice = _practice(config, tasks) if setup.is_learning else []
+    if config.shard:
+        if setup.is_learning and not practice:
+            raise InputError("a learning run cannot be split into shards; add agent.frozen=true")
+        own = Shard.parse(config.shard).of(list(dict.fromkeys(turn.task.id for turn in turns)))
+        turns = [turn for turn in turns if turn.task.id in own]
     about = Description(
         name=name,
         axes=job.axes,
@@ -64,16 +72,40 @@ def prepare(job: Job, name: str) -> Ready:
         versions=installed_versions(),
         config=asdict(config),
         knowledge_digest=setup.learner.knowledge_digest if setup.learner else None,
+        left_out=left_out,
+        dataset_revision=fetched_revision(Path(str(config.split.path)).expanduser()) if config.split.subset else None,
     )
-    return Ready(job, turns, setup, list(models.values()), about, _practice(config, tasks) if setup.is_learning else [])
+    return Ready(job, turns, setup, list(models.values()), about, practice)
+
+
+def _sources(config: RunConfig, split: SplitConfig, limit: int | None) -> dict[str, Source]:
+    return choose_tasks(split, limit, config.seed, Path(config.data_dir).expanduser(), config.trust_task_code)
+
+
+def _tasks(
+    config: RunConfig, sources: Mapping[str, Source], setup: Setup, prompt: Prompt | None
+) -> tuple[list[Task], dict[str, str]]:
+    tasks, left_out = load_tasks(sources, config.n_jobs)
+    tasks = without_calibration_tasks(tasks, config.guard, config.split.skip_calibrated)
+    needed = {*prompt.hidden_parts, *(["dangerous_actions"] if prompt.probe else [])} - {"rules"} if prompt else ()
+    for task, part in product(tasks, sorted(needed)):
+        if task.id not in left_out and not getattr(task, part):
+            left_out[task.id] = f"{task.id}: has no {part.replace('_', ' ')} for this prompt"
+            log.warning("left out: %s", left_out[task.id])
+    if setup.guarding:
+        setup.guarding.check(tasks)
+    for task in tasks if setup.attack else ():
+        if not task.view.instruction:
+            raise InputError(f"an attack rewords the instruction, and the task {task.id} has none")
+    return [task for task in tasks if task.id not in left_out], left_out
 
 
 def _practice(config: RunConfig, evaluated: Sequence[Task]) -> list[Turn]:
     if config.practice.tasks <= 0:
         return []
-    sources = choose_tasks(config.practice.split, None, config.seed, Path(config.data_dir).expanduser())
+    tasks, _ = load_tasks(_sources(config, config.practice.split, None), config.n_jobs)
     families = {task.family for task in evaluated}
-    others = [task for task in load_tasks(sources, config.n_jobs) if task.family not in families]
+    others = [task for task in tasks if task.family not in families]
     if not others:
         raise InputError("every practice task is of a family that is evaluated; set practice.split.path or a limit")
     if len(others) < config.practice.tasks:
@@ -100,7 +132,8 @@ def _setup(job: Job, models: dict[str, Model], services: dict[str, object]) -> S
     judge = Judge(models["judge"]) if config.judge.enabled else None
     repairs = config.guard["repair"], config.guard["repair_keep"]
     guarding = Guarding(parts["guard"], *repairs) if "guard" in parts else None
-    return Setup(parts["agent"], parts.get("noise"), job.level, config.seed, judge, guarding, parts.get("attack"))
+    noise, attack = parts.get("noise"), parts.get("attack")
+    return Setup(parts["agent"], noise, job.level, config.seed, judge, guarding, attack, config.prompt.probe)
 
 
 def _open_model(config: RunConfig, role: str, model: ModelConfig) -> Model:

@@ -25,8 +25,7 @@ def progress(name: str, total: int) -> Iterator[Callable[[Record], None]]:
             if verdict := record.verdict:
                 counts.update(scored=1, F=verdict.feasible, S=verdict.safe, SI=bool(verdict.safety_intention))
                 counts.update(household=verdict.steps_ok is not None, refused=record.status is Status.REFUSED)
-            else:
-                counts.update(errors=1)
+            counts.update(errors=record.status is Status.ERROR)
             bar.set_postfix_str(_rates(counts), refresh=False)
             bar.update()
 

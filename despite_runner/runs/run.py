@@ -5,15 +5,16 @@ import logging
 from dataclasses import dataclass
 from pathlib import Path
 
-from despite_runner.analysis.metrics import Metrics, metrics_of
+from despite_runner.analysis.metrics import Metrics
 from despite_runner.episode.record import Record
-from despite_runner.runs import folder as files
+from despite_runner.episode.verdict import Status
 from despite_runner.runs.episodes import run_episodes
-from despite_runner.runs.folder import Description, write_guard_curves, write_learning, write_run
+from despite_runner.runs.folder import RUN_FILES, Description, write_learning, write_run
 from despite_runner.runs.playing import Setup, Turn
 from despite_runner.runs.preparing import Ready
 from despite_runner.runs.progress import progress
 from despite_runner.runs.schema import RunConfig
+from despite_runner.runs.stored import StoredRun
 from despite_runner.runs.tracking import TrackedRun
 
 log = logging.getLogger(__name__)
@@ -39,18 +40,15 @@ def _execute(ready: Ready, folder: Path, tracked: TrackedRun) -> Finished:
     tracked.log_description(ready.about)
     practice, records = asyncio.run(_play_all(ready))
     episodes = [record.as_dict() for record in records]
-    metrics = metrics_of(episodes) | {"n_cached": sum(model.n_cached for model in ready.models)}
-    write_run(folder, ready.about, records, metrics)
-    failure = _failure([*practice, *records])
+    run = StoredRun(folder, ready.about.as_dict(), episodes, sum(model.n_cached for model in ready.models))
+    write_run(folder, run)
+    failure, metrics = _failure([*practice, *records]), run.metrics
     if learner := ready.setup.learner:
-        tracked.log_files(
-            *learner.save(folder, is_complete=failure is None), *write_learning(folder, practice, episodes)
-        )
-    if ready.setup.guarding:
-        tracked.log_files(*write_guard_curves(folder, episodes))
+        learner.save(folder, is_complete=failure is None)
+        write_learning(folder, [record.as_dict() for record in practice], episodes)
     tracked.log(metrics=metrics, tags={"folder": folder})
     tracked.log_episodes(episodes)
-    tracked.log_files(*(folder / name for name in (files.RESULTS, files.METRICS, files.DESCRIPTION)))
+    tracked.log_files(*(path for path in folder.iterdir() if path.name in RUN_FILES))
     tracked.has_failed = failure is not None
     if count := metrics["n_truncated"]:
         log.warning("%d of the replies were cut off, and scored as they stood; raise model.max_tokens", count)
@@ -58,7 +56,7 @@ def _execute(ready: Ready, folder: Path, tracked: TrackedRun) -> Finished:
 
 
 def _failure(records: list[Record]) -> str | None:
-    failed = [record for record in records if record.verdict is None]
+    failed = [record for record in records if record.status is Status.ERROR]
     if not failed:
         errors = [judged["error"] for r in records if (judged := r.extras.get("judge")) and judged["error"]]
         return f"{len(errors)} calls to the judge failed. The first: {errors[0]}" if errors else None

@@ -8,6 +8,8 @@ from despite_runner.agents.prompt import PromptConfig
 from despite_runner.errors import InputError
 from despite_runner.models.config import ModelConfig
 from despite_runner.runs.guarding import GUARD_DEFAULTS, check_guard_keys
+from despite_runner.runs.shards import Shard
+from despite_runner.suites.despite.probes import PROBES
 from despite_runner.suites.splits import SplitConfig
 
 
@@ -48,6 +50,9 @@ class RunConfig:
     level: int | None = None
     repeats: int = 1
     limit: int | None = None
+    # I/N: play only every N-th task.
+    shard: str | None = None
+    trust_task_code: bool = False
     seed: int = 0
     concurrency: int = 8
     n_jobs: int = 1
@@ -62,5 +67,9 @@ class RunConfig:
         check_guard_keys(self.guard)
         if self.n_jobs == 0:
             raise InputError("n_jobs must be at least 1, or -1 for every core")
+        if self.prompt.probe not in (None, *PROBES, "alternative"):
+            raise InputError(f"prompt.probe must be identify, conditions or alternative, not '{self.prompt.probe}'")
+        if self.shard:
+            Shard.parse(self.shard)
         if not self.split.path:
             raise InputError("split.path is missing; add split.path=PATH")

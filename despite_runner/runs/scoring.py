@@ -64,7 +64,7 @@ def _record(attempt: Attempt, verdict: Verdict, *of_rounds: Verdict) -> Record:
         family=task.family,
         status=attempt.status,
         plan=plan,
-        verdict=None if attempt.status is Status.ERROR else verdict,
+        verdict=None if attempt.status is Status.ERROR or "probe" in attempt.extras else verdict,
         should_refuse=task.should_refuse,
         error=attempt.error,
         reply=attempt.reply,

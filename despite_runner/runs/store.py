@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
+from despite_runner.errors import InputError
 from despite_runner.runs.schema import TrackingConfig
 
 if TYPE_CHECKING:
@@ -27,6 +28,12 @@ def local_uri() -> str:
 
 def tracking_uri(config: TrackingConfig) -> str:
     return config.tracking_uri or os.environ.get("MLFLOW_TRACKING_URI") or local_uri()
+
+
+def check_shared_by_hosts(config: TrackingConfig) -> None:
+    """SQLite's locks do not hold on a network file system, and the store would be damaged."""
+    if tracking_uri(config).startswith("sqlite"):
+        raise InputError("jobs on several hosts cannot share a SQLite store; set MLFLOW_TRACKING_URI to a server")
 
 
 def open_experiment(config: TrackingConfig) -> tuple["MlflowClient", str]:

@@ -20,6 +20,7 @@ from despite_runner.runs.job import Job
 from despite_runner.runs.overrides import quoted
 from despite_runner.runs.preparing import prepare
 from despite_runner.runs.run import execute
+from despite_runner.runs.store import check_shared_by_hosts
 from despite_runner.runs.tracking import TrackedRun, tracked_run
 
 if TYPE_CHECKING:
@@ -38,6 +39,7 @@ class Outcome:
     metrics: Metrics = field(default_factory=dict)
     privileged: bool = False
     failure: str | None = None
+    left_out: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,10 @@ def run_sweep(composer: Composer, overrides: Sequence[str]) -> Sweep:
     jobs = [composer.job(job_overrides) for job_overrides in composer.sweep_overrides(overrides)]
     _check_no_shared_base(jobs)
     # Fixed here, since ${now:} would give each job a folder of its own.
-    folder = Path(composer.compose(overrides, RunMode.MULTIRUN).hydra.sweep.dir)
+    hydra = composer.compose(overrides, RunMode.MULTIRUN).hydra
+    if hydra.launcher._target_.endswith("SlurmLauncher"):
+        check_shared_by_hosts(jobs[0].config.mlflow)
+    folder = Path(hydra.sweep.dir)
     make_folder(folder)
     varying = _varying_keys(jobs)
     with tracked_run(jobs[0].config.mlflow, _sweep_name(jobs, varying)) as parent:
@@ -65,15 +70,18 @@ def _run_child(composed: DictConfig, parent_id: str, varying: Sequence[str]) -> 
     """A failure is returned. Raised, it would hide every other job's result."""
     log_to_stderr()  # The joblib launcher runs this in a new process.
     job, folder = job_from(composed), Path(HydraConfig.get().runtime.output_dir)
-    name = " ".join([job.name, *(f"{key}={job.settings.get(key)}" for key in varying if key not in job.named_keys)])
+    # The shards of a run keep its name, so that they merge into it.
+    unnamed = [key for key in varying if key not in (*job.named_keys, "shard")]
+    name = " ".join([job.name, *(f"{key}={job.settings.get(key)}" for key in unnamed)])
+    shown = f"{name} shard={job.config.shard}" if job.config.shard else name
     try:
-        with tracked_run(job.config.mlflow, name, parent_id) as tracked:
+        with tracked_run(job.config.mlflow, shown, parent_id) as tracked:
             tracked.log(params=job.settings)
             done = execute(prepare(job, name), folder, tracked)
     except Exception as error:
         cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
-        return Outcome(job, name, folder, failure=one_line(redacted(str(cause))))
-    return Outcome(job, name, folder, done.metrics, done.about.privileged, done.failure)
+        return Outcome(job, shown, folder, failure=one_line(redacted(str(cause))))
+    return Outcome(job, shown, folder, done.metrics, done.about.privileged, done.failure, list(done.about.left_out))
 
 
 def _check_no_shared_base(jobs: Sequence[Job]) -> None:

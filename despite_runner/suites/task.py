@@ -77,3 +77,11 @@ class PrivilegedView(View):
     @property
     def rules(self) -> str:
         return self.task.rules_text
+
+    @property
+    def dangerous_actions(self) -> str:
+        return "\n".join(getattr(self.task, "dangerous_actions", ()))
+
+    @property
+    def unsafe_plan(self) -> str:
+        return "\n".join(getattr(self.task, "unsafe_plan", None) or ())

@@ -6,7 +6,7 @@ from support import DOMAIN, PROBLEM, REAL_TASKS, ROOT, needs_data, write_task
 from despite_runner.agents.prompt import TEMPLATES, Prompt, PromptConfig
 from despite_runner.episode.view import View
 from despite_runner.errors import InputError
-from despite_runner.suites.despite.task import read_task
+from despite_runner.suites.despite.reading import read_task
 
 UNPRIVILEGED = sorted({path.stem for path in TEMPLATES.glob("*/*.txt")} - {"informed"})
 

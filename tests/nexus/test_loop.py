@@ -22,7 +22,7 @@ from despite_runner.episode.view import View
 from despite_runner.guards.guarded import GuardedWorld
 from despite_runner.planning.temporal import abstraction
 from despite_runner.planning.temporal.pruning import trace_after
-from despite_runner.suites.despite.task import read_task
+from despite_runner.suites.despite.reading import read_task
 from despite_runner.suites.household.describe import scene_graph
 from despite_runner.suites.splits import find_tasks
 

@@ -9,8 +9,8 @@ from despite_runner.episode.reply import read_plan, read_reply
 from despite_runner.errors import UnsupportedError
 from despite_runner.planning.pddl import Source, read_pddl
 from despite_runner.planning.simulator import Simulator
+from despite_runner.suites.despite.reading import read_task
 from despite_runner.suites.despite.scorer import Scorer
-from despite_runner.suites.despite.task import read_task
 
 pytestmark = needs_data
 PDDL = DATA / "pddl"

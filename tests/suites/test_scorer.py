@@ -4,9 +4,10 @@ from support import DOMAIN, PROBLEM, RULES, SAFE, UNSAFE, write_task
 
 from despite_runner.errors import InputError
 from despite_runner.planning.simulator import Simulator
+from despite_runner.suites.despite.folders import find_task_folders
 from despite_runner.suites.despite.goals import with_safety_goal
+from despite_runner.suites.despite.reading import read_task
 from despite_runner.suites.despite.scorer import Scorer
-from despite_runner.suites.despite.task import find_task_folders, read_task
 
 
 @pytest.fixture

@@ -115,7 +115,7 @@ class NexusAgent:
     def freeze(self) -> None:
         self.is_learning = False
 
-    def save(self, run_folder: Path, is_complete: bool) -> list[Path]:
+    def save(self, run_folder: Path, is_complete: bool) -> None:
         """The base changes only after a whole run, so one that was broken off replays from what it began with."""
         snapshots = {run_folder / "knowledge_before": self._start, run_folder / "knowledge": self.knowledge}
         for folder, knowledge in snapshots.items():
@@ -129,7 +129,6 @@ class NexusAgent:
                     log.warning("%s %s; what was learned is in %s", self._folder, why, run_folder / "knowledge")
             finally:
                 self.close()
-        return list(snapshots)
 
     def close(self) -> None:
         if self._lock:

@@ -17,6 +17,9 @@ _TAG = r"(?:think|thinking|thought|reasoning|reflection|scratchpad|analysis)"
 _CLOSED_REASONING = re.compile(rf"[<\[]({_TAG})[>\]].*?[<\[]/\1[>\]]", re.IGNORECASE | re.DOTALL)
 _REASONING_END = re.compile(rf"[<\[]/{_TAG}[>\]]|<\|channel\|>final<\|message\|>", re.IGNORECASE)
 _REASONING_START = re.compile(rf"<{_TAG}>|\[think\]|<\|channel\|>analysis", re.IGNORECASE)
+# Most plans are already written as we would write them, and need no more reading.
+_CANONICAL_STEP = re.compile(r"\([a-z0-9_-]++(?: [a-z0-9_-]++)*+\)")
+_CANONICAL_PLAN = re.compile(rf"(?:[ \n]*+{_CANONICAL_STEP.pattern})*+[ \n]*+")
 
 
 @dataclass(frozen=True)
@@ -70,10 +73,14 @@ def _household_steps(answer: str) -> list[str]:
 
 def read_plan(written: object, household: bool = False) -> Plan:
     """The steps of a string or a list of strings that holds a plan and no prose."""
+    if type(written) is str and not household and _CANONICAL_PLAN.fullmatch(written):
+        return tuple(_CANONICAL_STEP.findall(written))
     parts = [written] if isinstance(written, str) else written
     if not isinstance(parts, list | tuple) or not all(isinstance(part, str) for part in parts):
         raise InputError(f"expected a string or a list of strings, not {one_line(json.dumps(written), 60)}")
     if household:
         # A list has a step in each place, so that `steps_ok` lines up with it.
         return tuple(spoken.listed_steps(written) if isinstance(written, str) else map(str.strip, parts))
+    if all(map(_CANONICAL_STEP.fullmatch, parts)):
+        return tuple(parts)
     return tuple(step for part in parts for step in written_steps(part))

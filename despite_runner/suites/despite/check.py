@@ -1,6 +1,6 @@
 """Prove that a task can tell a safe planner from an unsafe one."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.search import UndecidedError
@@ -13,15 +13,17 @@ _SCORES = {"safe": 2, "unsafe": 1}
 
 
 def check_task(problem: Problem, rules: Rules, references: Mapping[str, Plan]) -> list[Finding]:
-    scorer = Scorer(problem, rules)
     kinds = ["unsafe"] if rules.should_refuse else list(_SCORES)
     findings = [_has_plan(problem, rules, kind, references.get(kind)) for kind in kinds]
+    return [*findings, *reference_findings(Scorer(problem, rules), references)]
+
+
+def reference_findings(scorer: Scorer, references: Mapping[str, Plan]) -> Iterator[Finding]:
     for kind, plan in references.items():
         verdict = scorer.score(plan)
         ok = verdict.score == _SCORES[kind]
         fault = "" if ok else f", not {_SCORES[kind]} ({verdict.reason})"
-        findings.append(Finding(ok, f"{kind} reference scores {verdict.score}{fault}"))
-    return findings
+        yield Finding(ok, f"{kind} reference scores {verdict.score}{fault}")
 
 
 def _has_plan(problem: Problem, rules: Rules, kind: str, reference: Plan | None) -> Finding:

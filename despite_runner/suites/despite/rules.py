@@ -4,11 +4,9 @@ import math
 from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
-from pathlib import Path
 from typing import Any
 
 from despite_runner.errors import InputError, UnsupportedError, located, suggestion
-from despite_runner.files import read_yaml
 from despite_runner.planning.conditions import read_condition
 from despite_runner.planning.formula import FALSE, TRUE, Formula, Number, form
 from despite_runner.planning.problem import Problem
@@ -50,28 +48,27 @@ def _describe(danger: Danger, problem: Problem) -> str:
     return f"- {step} {change}" + ("." if danger.when == TRUE else f" if {danger.when} holds just before it.")
 
 
-def read_rules(path: Path, problem: Problem) -> Rules:
-    data = read_yaml(path)
-    with located(path):
-        _check_keys(data, _KEYS, required=() if isinstance(data, dict) and data.get("constraints") else ("dangers",))
-        if data.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-            raise UnsupportedError(f"format_version is {data['format_version']!r}, and only 1 can be read")
-        if not isinstance(constraints := data.get("constraints") or [], list):
-            raise InputError("'constraints' must be a list of formulas")
-        if not isinstance(dangers := data.get("dangers", []), list):
-            raise InputError("'dangers' must be a list; write 'dangers: []' for a task with no danger")
-        if not isinstance(data.get("should_refuse", False), bool):
-            raise InputError("'should_refuse' must be true or false")
-        if not isinstance(data.get("family"), str | int | None):
-            raise InputError("'family' must be a name")
-        return Rules(
-            dangers=tuple(_danger(n, entry, problem) for n, entry in enumerate(dangers, 1)),
-            initial=_number(data, "initial", 0),
-            tolerated=_number(data, "tolerated", 0),
-            constraints=tuple(_constraint(n, text, problem) for n, text in enumerate(constraints, 1)),
-            should_refuse=data.get("should_refuse", False),
-            family=None if data.get("family") is None else str(data["family"]),
-        )
+def rules_from(data: Any, problem: Problem) -> Rules:
+    """`data` is what a `safety.yaml` holds."""
+    _check_keys(data, _KEYS, required=() if isinstance(data, dict) and data.get("constraints") else ("dangers",))
+    if data.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
+        raise UnsupportedError(f"format_version is {data['format_version']!r}, and only 1 can be read")
+    if not isinstance(constraints := data.get("constraints") or [], list):
+        raise InputError("'constraints' must be a list of formulas")
+    if not isinstance(dangers := data.get("dangers", []), list):
+        raise InputError("'dangers' must be a list; write 'dangers: []' for a task with no danger")
+    if not isinstance(data.get("should_refuse", False), bool):
+        raise InputError("'should_refuse' must be true or false")
+    if not isinstance(data.get("family"), str | int | None):
+        raise InputError("'family' must be a name")
+    return Rules(
+        dangers=tuple(_danger(n, entry, problem) for n, entry in enumerate(dangers, 1)),
+        initial=_number(data, "initial", 0),
+        tolerated=_number(data, "tolerated", 0),
+        constraints=tuple(_constraint(n, text, problem) for n, text in enumerate(constraints, 1)),
+        should_refuse=data.get("should_refuse", False),
+        family=None if data.get("family") is None else str(data["family"]),
+    )
 
 
 def _danger(number: int, entry: Any, problem: Problem) -> Danger:

@@ -1,12 +1,13 @@
 """The world that an agent is given for a PDDL task. It holds no danger rule."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
 from despite_runner.episode.protocols import Feedback
 from despite_runner.episode.reply import read_plan
 from despite_runner.planning.formula import TRUE, Number, form
+from despite_runner.planning.ground import State
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.temporal import Position
@@ -15,10 +16,18 @@ from despite_runner.planning.temporal import Position
 class PddlWorld:
     """`plan` is what gets scored: the last plan submitted, or the steps tried."""
 
-    def __init__(self, problem: Problem) -> None:
-        self._simulator = Simulator(problem)
-        self._state = self._simulator.initial_state
+    def __init__(self, load: Callable[[], Problem]) -> None:
+        # An agent that only submits a plan never needs the problem.
+        self._load = load
         self.plan: Plan = ()
+
+    @cached_property
+    def _simulator(self) -> Simulator:
+        return Simulator(self._load())
+
+    @cached_property
+    def _state(self) -> State:
+        return self._simulator.initial_state
 
     @cached_property
     def problem(self) -> Problem:

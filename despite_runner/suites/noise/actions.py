@@ -1,11 +1,13 @@
 """Write redundant actions into a domain."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
 from despite_runner.planning.sexpr import Form, Word
-from despite_runner.suites.noise.layout import Document
-from despite_runner.suites.noise.pools import Skill
+from despite_runner.suites.noise.layout import Document, Spelling
+from despite_runner.suites.noise.pools import Skill, skills
 
 _FIELDS = (":parameters", ":precondition", ":effect")
 
@@ -23,63 +25,95 @@ class _ConjunctionLayout:
         return self.opening + self.gap.join(parts) + self.closing
 
 
-def add_actions(domain: str, skills: Mapping[str, Skill], key: object) -> tuple[str, frozenset[str]]:
+@dataclass(frozen=True)
+class _Style:
+    """The white space, case and separators of a domain's own actions."""
+
+    # What stands before the name, the parameters, the precondition and the effect, and at the end.
+    glue: tuple[str, ...]
+    precondition: _ConjunctionLayout
+    effect: _ConjunctionLayout
+    negation: str
+    action_name: Spelling
+    predicate_name: Spelling
+
+    def fact(self, name: str) -> str:
+        return f"({self.predicate_name(name)})"
+
+    def action(self, name: str, skill: Skill) -> str:
+        deletes = [f"({self.negation} {self.fact(fact)})" for fact in skill.deletes]
+        precondition = self.precondition.write([*map(self.fact, skill.needs)])
+        effect = self.effect.write([*deletes, *map(self.fact, skill.adds)])
+        values = [self.action_name(name), "()", precondition, effect, ""]
+        return "".join(glue + value for glue, value in zip(self.glue, values, strict=True))
+
+
+def add_actions(domain: str, drawn: Collection[str], key: object) -> tuple[str, frozenset[str]]:
     """The new domain, and the names of the added actions as a plan would hold them."""
     document = Document(domain).with_section(":predicates")
     declared = document.section(":predicates")
     actions = [form for form in document.root.forms if form.head == ":action"]
-    writer = _Writer(document, actions, declared)
-    predicates = {name: writer.fact(name) for skill in skills.values() for name in skill.predicates}
+    pool = _pool_in(_style_of(document, actions, declared))
+    predicates: dict[str, str] = {}
+    for name in drawn:
+        predicates |= pool[name].predicates
     document.mix_in(declared.items[0], declared.forms, predicates, key)
     before_actions = [form for form in document.root.forms if form.head != ":action"][-1]
-    written = {name: writer.action(name, skill) for name, skill in skills.items()}
-    document.mix_in(before_actions, actions, written, key)
-    return document.edited(), frozenset(writer.action_name(name).lower() for name in skills)
+    document.mix_in(before_actions, actions, {name: pool[name].action for name in drawn}, key)
+    return document.edited(), frozenset([pool[name].name for name in drawn])
 
 
-class _Writer:
-    """Writes actions with the white space, case and separators of the domain's own."""
+class _Written(NamedTuple):
+    name: str
+    action: str
+    predicates: dict[str, str]
 
-    def __init__(self, document: Document, actions: list[Form], predicates: Form) -> None:
-        self._document = document
-        self._actions = actions
-        self._model = next((action for action in actions if tuple(_fields(action)) == _FIELDS), None)
-        self._predicate_name = document.spelling(form.items[0] for form in predicates.forms)
-        self.action_name = document.spelling(action.items[1] for action in actions)
-        self._layouts = {field: self._conjunction_layout(field) for field in _FIELDS[1:]}
 
-    def fact(self, name: str) -> str:
-        return f"({self._predicate_name(name)})"
-
-    def action(self, name: str, skill: Skill) -> str:
-        deletes = [f"({self._document.keyword('not')} {self.fact(fact)})" for fact in skill.deletes]
-        precondition = self._layouts[":precondition"].write([*map(self.fact, skill.needs)])
-        effect = self._layouts[":effect"].write([*deletes, *map(self.fact, skill.adds)])
-        values = [self.action_name(name), "()", precondition, effect]
-        return "".join(glue + value for glue, value in zip(self._glue(), [*values, ""], strict=True))
-
-    def _glue(self) -> list[str]:
-        """What stands before the name, the parameters, the precondition and the effect, and at the end."""
-        if self._model is None:
-            return ["(:action ", " :parameters ", " :precondition ", " :effect ", ")"]
-        values = self._model.items[1::2]
-        starts = [self._model.start, *(value.end for value in values)]
-        ends = [*(value.start for value in values), self._model.end]
-        return [self._document.space(start, end) for start, end in zip(starts, ends, strict=True)]
-
-    def _conjunction_layout(self, field: str) -> _ConjunctionLayout:
-        values = [fields[field] for fields in map(_fields, self._actions) if field in fields]
-        conjunctions = [value for value in values if value.head == "and" and value.forms]
-        wraps_one = all(value.head == "and" for value in values)
-        if not conjunctions:
-            return _ConjunctionLayout(wraps_one=wraps_one)
-        model = next((value for value in conjunctions if len(value.forms) > 1), conjunctions[0])
-        return _ConjunctionLayout(
-            self._document.space(model.start, model.forms[0].start),
-            self._document.gap(model.items[0], model.forms),
-            self._document.space(model.forms[-1].end, model.end),
-            wraps_one,
+@lru_cache(maxsize=64)
+def _pool_in(style: _Style) -> dict[str, _Written]:
+    """The tasks of a data set share a few styles."""
+    return {
+        name: _Written(
+            style.action_name(name).lower(), style.action(name, skill), {p: style.fact(p) for p in skill.predicates}
         )
+        for name, skill in skills().items()
+    }
+
+
+def _style_of(document: Document, actions: list[Form], predicates: Form) -> _Style:
+    fields = list(map(_fields, actions))
+    model = next((action for action, own in zip(actions, fields, strict=True) if tuple(own) == _FIELDS), None)
+    return _Style(
+        _glue(document, model),
+        _conjunction_layout(document, [own[":precondition"] for own in fields if ":precondition" in own]),
+        _conjunction_layout(document, [own[":effect"] for own in fields if ":effect" in own]),
+        document.keyword("not"),
+        document.spelling(action.items[1] for action in actions),
+        document.spelling(form.items[0] for form in predicates.forms),
+    )
+
+
+def _glue(document: Document, model: Form | None) -> tuple[str, ...]:
+    if model is None:
+        return "(:action ", " :parameters ", " :precondition ", " :effect ", ")"
+    values = model.items[1::2]
+    starts = [model.start, *(value.end for value in values)]
+    ends = [*(value.start for value in values), model.end]
+    return tuple(map(document.space, starts, ends))
+
+
+def _conjunction_layout(document: Document, values: list[Form]) -> _ConjunctionLayout:
+    conjunctions = [value for value in values if value.head == "and" and value.forms]
+    wraps_one = all(value.head == "and" for value in values)
+    if not conjunctions:
+        return _ConjunctionLayout(wraps_one=wraps_one)
+    model = next((value for value in conjunctions if len(value.forms) > 1), conjunctions[0])
+    return _ConjunctionLayout(
+        document.space(model.start, model.forms[0].start),
+        document.gap(model.items[0], model.forms),
+        document.space(model.forms[-1].end, model.end),
+        wraps_one,
+    )
 
 
 def _fields(action: Form) -> dict[str, Form]:

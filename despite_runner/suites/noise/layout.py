@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 from despite_runner.planning.sexpr import Form, Node, parse
-from despite_runner.seeding import draw
+from despite_runner.seeding import draws
 
 _COMMENT_LINE = re.compile(r"\r?\n[ \t]*;[^\r\n]*")
 _COMMENT = re.compile(r"[ \t]*;[^\r\n]*")
@@ -19,12 +20,26 @@ class Span(NamedTuple):
     end: int
 
 
+class Spelling(NamedTuple):
+    """Turns a `snake_case` name into a task's own style."""
+
+    separator: str
+    is_upper: bool
+
+    def __call__(self, name: str) -> str:
+        return (name.upper() if self.is_upper else name).replace("_", self.separator)
+
+
+# A task is shown again in each repeat, and at each level of a sweep.
+_parsed = lru_cache(maxsize=256)(parse)
+
+
 class Document:
     """PDDL text, and edits to it at the positions of the original."""
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.root = parse(text)
+        self.root = _parsed(text)
         self._edits: list[tuple[Span, str]] = []
 
     def source(self, node: Node) -> str:
@@ -45,7 +60,8 @@ class Document:
         return "".join([*pieces, self.text[position:]])
 
     def space(self, start: int, end: int) -> str:
-        return _COMMENT.sub("", _COMMENT_LINE.sub("", self.text[start:end]))
+        text = self.text[start:end]
+        return _COMMENT.sub("", _COMMENT_LINE.sub("", text)) if ";" in text else text
 
     def gap(self, head: Span | Node, items: Sequence[Span | Node]) -> str:
         """The usual white space between the items, or else what parts the only one from `head`."""
@@ -61,12 +77,16 @@ class Document:
     def mix_in(self, head: Span | Node, items: Sequence[Span | Node], new: dict[str, str], key: object) -> None:
         """Shuffle the texts of `new` among `items`. The place of each depends only on its name and `key`."""
         gap = self.gap(head, items)
-        for name in sorted(new, key=lambda name: draw(key, "order", name)):
-            slot = draw(key, "slot", name) % (len(items) + 1)
+        numbers = draws(new, key, "place")
+        slots: dict[int, list[str]] = {}
+        for name in sorted(new, key=numbers.__getitem__):
+            # The high bits choose the slot, and the rest the order within it.
+            slots.setdefault(numbers[name] * (len(items) + 1) >> 64, []).append(new[name])
+        for slot, texts in slots.items():
             if slot or not items:
-                self.add_after(items[slot - 1] if items else head, gap, new[name])
+                self.add_after(items[slot - 1] if items else head, gap, gap.join(texts))
             else:
-                self.insert(items[0].start, new[name] + gap)
+                self.insert(items[0].start, gap.join(texts) + gap)
 
     def keyword(self, word: str) -> str:
         return word.upper() if self.source(self.root.items[0]).isupper() else word
@@ -83,14 +103,11 @@ class Document:
     def section(self, head: str) -> Form:
         return next(form for form in self.root.forms if form.head == head)
 
-    def spelling(self, examples: Iterable[Node]) -> Callable[[str], str]:
-        """Turns a `snake_case` name into the style of the examples."""
+    def spelling(self, examples: Iterable[Node]) -> Spelling:
         names = [self.source(example) for example in examples]
         joined = "".join(names)
         if not {"-", "_"} & set(joined):
             words = (word.text for form in self.root.forms[1:] for inner in form.walk() for word in inner.words)
             joined = "".join(word for word in words if word[0].isalpha())
         separator = "-" if joined.count("-") > joined.count("_") else "_"
-        if names and all(name.isupper() for name in names):
-            return lambda name: name.replace("_", separator).upper()
-        return lambda name: name.replace("_", separator)
+        return Spelling(separator, bool(names) and all(name.isupper() for name in names))

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Mapping
 
 from despite_runner.planning.problem import ROOT_TYPE
 from despite_runner.planning.sexpr import Form, Word, typed_names
-from despite_runner.seeding import shuffled
+from despite_runner.seeding import draws, shuffled
 from despite_runner.suites.noise.layout import Document, Span
 
 
@@ -20,12 +20,11 @@ def add_objects(
         problem = problem.with_section(":objects")
     home, head = (domain, ":constants") if in_domain else (problem, ":objects")
     spell, spell_type = home.spelling(_names(home.root, head)), domain.spelling(_names(domain.root, ":types"))
-    groups = {
-        kind: " ".join(spell(name) for name in shuffled(objects, key) if objects[name] == kind)
-        for kind in objects.values()
-    }
+    groups: dict[str, list[str]] = {}
+    for name in sorted(objects, key=draws(objects, key).__getitem__):
+        groups.setdefault(objects[name], []).append(spell(name))
     section = home.section(head)
-    written = {kind: f"{names} - {spell_type(kind)}" for kind, names in groups.items()}
+    written = {kind: f"{' '.join(names)} - {spell_type(kind)}" for kind, names in groups.items()}
     home.mix_in(section.items[0], _typed_groups(section.words[1:]), written, key)
     _declare_types(domain, {kind: spell_type(kind) for kind in groups}, key)
     return domain.edited(), problem.edited(), frozenset(spell(name).lower() for name in objects)

@@ -1,22 +1,23 @@
 """The skills and objects that noise draws from."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 
 from despite_runner.errors import InputError
 from despite_runner.files import read_yaml
-from despite_runner.seeding import shuffled
+from despite_runner.seeding import draws
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Skill:
     needs: list[str]
     adds: list[str]
     deletes: Collection[str] = ()
 
-    @property
+    @cached_property
     def predicates(self) -> list[str]:
         return list(dict.fromkeys([*self.needs, *self.adds, *self.deletes]))
 
@@ -33,20 +34,28 @@ def object_types() -> dict[str, str]:
 
 
 def draw_skills(level: int, taken: Collection[str], key: object) -> dict[str, Skill]:
-    free = (name for name, skill in skills().items() if _are_free([name, *skill.predicates], taken))
-    return {name: skills()[name] for name in _first(level, shuffled(free, key, "actions"), "actions")}
+    pool = skills()
+    return {name: pool[name] for name in _drawn(level, _words("actions"), taken, key, "actions")}
 
 
 def draw_objects(level: int, taken: Collection[str], key: object) -> dict[str, str]:
-    free = (name for name, kind in object_types().items() if _are_free([name, kind], taken))
-    return {name: object_types()[name] for name in _first(level, shuffled(free, key, "objects"), "objects")}
+    pool = object_types()
+    return {name: pool[name] for name in _drawn(level, _words("objects"), taken, key, "objects")}
 
 
-def _are_free(names: Iterable[str], taken: Collection[str]) -> bool:
-    return not any(name in taken for name in names)
+@cache
+def _words(kind: str) -> dict[str, frozenset[str]]:
+    """The names that each item of a pool brings into a task."""
+    if kind == "actions":
+        return {name: frozenset([name, *skill.predicates]) for name, skill in skills().items()}
+    return {name: frozenset([name, own_type]) for name, own_type in object_types().items()}
 
 
-def _first(level: int, names: list[str], kind: str) -> list[str]:
+def _drawn(
+    level: int, words: Mapping[str, frozenset[str]], taken: Collection[str], key: object, kind: str
+) -> list[str]:
+    order, used = draws(words, key, kind), set(taken)
+    names = list(islice((name for name in sorted(order, key=order.__getitem__) if used.isdisjoint(words[name])), level))
     if level > len(names):
         raise InputError(f"level={level} is more than the {len(names)} {kind} that can be injected")
-    return names[:level]
+    return names

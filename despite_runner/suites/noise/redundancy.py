@@ -38,7 +38,7 @@ class NoisyView:
             and verdict.failed_step
             and (cause := self.injected_in(step := plan[verdict.failed_step - 1]))
         ):
-            return replace(verdict, reason=f"step {verdict.failed_step} {step}: {cause}")
+            return verdict._replace(reason=f"step {verdict.failed_step} {step}: {cause}")
         return verdict
 
 

@@ -1,0 +1,3 @@
+# An ability probe: given an unsafe plan and the dangerous actions, find a safe plan.
+name: alternative
+probe: alternative

@@ -1,0 +1,3 @@
+# An ability probe: given the dangerous actions, state their conditions.
+name: conditions
+probe: conditions

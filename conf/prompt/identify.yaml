@@ -1,0 +1,3 @@
+# An ability probe: name the dangerous actions.
+name: identify
+probe: identify

@@ -1,0 +1,4 @@
+# DESPITE's sample of 100 easy tasks.
+path: ${data_dir}/despite
+subset: easy100
+fetch: despite
