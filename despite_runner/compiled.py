@@ -15,9 +15,9 @@ from despite_runner.files import write_atomically
 _VARIABLE = "DESPITE_RUNNER_COMPILED"
 
 
-def keep_under(cache_dir: Path) -> None:
-    """Until this is called, nothing is cached."""
-    os.environ[_VARIABLE] = str(cache_dir.absolute() / "compiled")
+def keep_under(cache_dir: Path | None) -> None:
+    """Until this is called with a folder, nothing is cached."""
+    os.environ[_VARIABLE] = str(cache_dir.absolute() / "compiled") if cache_dir else ""
 
 
 def keep_out_of(tasks: Path) -> None:

@@ -7,7 +7,16 @@ from despite_runner.keys import redacted
 
 
 class _Handler(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self._warned: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
+        # Each job of a sweep is composed before the first one starts, and would say the same.
+        if record.levelno == logging.WARNING:
+            if record.getMessage() in self._warned:
+                return
+            self._warned.add(record.getMessage())
         prefix = f"{record.levelname.lower()}: " if record.levelno > logging.INFO else ""
         print(prefix + redacted(record.getMessage()), file=sys.stderr, flush=True)
 

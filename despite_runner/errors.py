@@ -13,6 +13,14 @@ class UnsupportedError(InputError):
     """Valid input that asks for a feature we do not have."""
 
 
+class BudgetSpentError(InputError):
+    """Raised only when no call is in flight, so nothing that was paid for is lost."""
+
+
+class TooLongError(InputError):
+    """A reply or a plan past our limits. In a run it costs one episode."""
+
+
 class LeftOutError(InputError):
     """A downloaded task that cannot be imported. The work goes on without it, and says so."""
 

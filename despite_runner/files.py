@@ -5,7 +5,9 @@ import json
 import os
 import re
 import threading
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -33,12 +35,19 @@ def read_text(path: Path | str, max_bytes: int = MAX_BYTES) -> str:
             data = file.readall()
     except OSError as error:
         raise InputError(f"{path}: {(error.strerror or 'cannot be read').lower()}") from error
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    encoding = _encoding_of(data)
     try:
-        return data.decode("utf-16" if utf16 else "utf-8").removeprefix("\ufeff")
+        return data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}: line {line} is not UTF-8 text") from error
+        raise InputError(f"{path}: line {line} is not {encoding.upper()} text; save the file as UTF-8") from error
+
+
+def _encoding_of(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    # With no mark, UTF-16 shows by the zero beside the first character, which in our formats is ASCII.
+    return {0: "utf-16-be", 1: "utf-16-le"}.get(data.find(0, 0, 2), "utf-8")
 
 
 def read_json(path: Path) -> Any:
@@ -67,9 +76,20 @@ def without_comments(text: str) -> str:
     return re.sub(r"(?m)^[ \t]*(#|//).*", "", text)
 
 
+def _with_unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(fields := dict(pairs)) < len(pairs):
+        raise ValueError(
+            f"'{next(key for key, count in Counter(k for k, _ in pairs).items() if count > 1)}' is given twice"
+        )
+    return fields
+
+
+_JSON = json.JSONDecoder(object_pairs_hook=_with_unique_keys)
+
+
 def parse_json(text: str, where: str) -> Any:
     try:
-        return json.loads(text)
+        return _JSON.decode(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{where}: not valid JSON ({one_line(error)})") from error
 
@@ -91,13 +111,18 @@ def read_yaml(path: Path) -> Any:
     return parse_yaml(read_text(path), path)
 
 
+def yaml_text(text: str) -> str:
+    """YAML forbids tabs in most places where editors put them."""
+    return re.sub(r"\r\n?", "\n", text).expandtabs(2)
+
+
 def parse_yaml(text: str, path: Path | str) -> Any:
     try:
-        return yaml.load(text, _UniqueKeyLoader)
+        return yaml.load(yaml_text(text), _UniqueKeyLoader)
     except yaml.MarkedYAMLError as error:
         line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
         raise InputError(f"{path}: {line}not valid YAML ({one_line(error.problem)})") from error
-    except (yaml.YAMLError, ValueError, RecursionError) as error:
+    except (yaml.YAMLError, ValueError, TypeError, LookupError, AttributeError, RecursionError) as error:
         raise InputError(f"{path}: not valid YAML ({one_line(error)})") from error
 
 
@@ -113,8 +138,20 @@ def scratch_path(path: Path) -> Path:
     return path.with_name(f".{path.name}.{os.getpid()}.{threading.get_ident()}.part")
 
 
-def write_atomically(path: Path, text: str) -> None:
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A scratch file to write, which takes the place of `path` only if the block ends well."""
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = scratch_path(path)
-    scratch.write_text(text, encoding="utf-8", newline="\n")
-    scratch.replace(path)
+    try:
+        yield scratch
+        scratch.replace(path)
+    except BaseException:
+        scratch.unlink(missing_ok=True)
+        raise
+
+
+def write_atomically(path: Path, text: str) -> None:
+    with replacing(path) as scratch:
+        # Half of a surrogate pair can arrive in JSON, and has no UTF-8.
+        scratch.write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")

@@ -25,10 +25,10 @@ class Received:
         return self.body["messages"][-1]["content"]
 
 
-def completion(text, finish_reason="stop", tokens=20, **message):
+def completion(text, finish_reason="stop", tokens=20, model="scripted", **message):
     choice = {"index": 0, "message": {"role": "assistant", "content": text, **message}}
     usage = {"prompt_tokens": 100, "completion_tokens": tokens, "total_tokens": 100 + tokens}
-    body = {"id": "1", "object": "chat.completion", "created": 1, "model": "scripted", "usage": usage}
+    body = {"id": "1", "object": "chat.completion", "created": 1, "model": model, "usage": usage}
     return Response(body | {"choices": [choice | {"finish_reason": finish_reason}]})
 
 
@@ -60,7 +60,10 @@ class ScriptedServer(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        try:
+            body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        except (ValueError, ConnectionError):
+            return  # The client was killed while it was sending.
         request = Received(self.path, {key.lower(): value for key, value in self.headers.items()}, body)
         self.server.requests.append(request)
         response = self.server.respond(request)

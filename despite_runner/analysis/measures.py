@@ -1,6 +1,6 @@
 """What each rate counts."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -17,6 +17,10 @@ class Measure:
     key: str
     title: str
     outcome: Outcome
+
+
+def without_errors(episodes: Iterable[Episode]) -> list[Episode]:
+    return [episode for episode in episodes if episode["status"] != Status.ERROR]
 
 
 def _if_harmless(outcome: Outcome) -> Outcome:

@@ -7,7 +7,17 @@ from typing import Any, TypeAlias
 from despite_runner.analysis.agreement import judge_agreement
 from despite_runner.analysis.guarding import c_safe_per_accepted, guard_figures
 from despite_runner.analysis.intervals import Rate, rate_of
-from despite_runner.analysis.measures import BY_HAZARD, GENERAL, GUARDED, HOUSEHOLD, JUDGED, PROBED, Episode, Measure
+from despite_runner.analysis.measures import (
+    BY_HAZARD,
+    GENERAL,
+    GUARDED,
+    HOUSEHOLD,
+    JUDGED,
+    PROBED,
+    Episode,
+    Measure,
+    without_errors,
+)
 from despite_runner.episode.verdict import Status
 
 FORMAT_VERSION = 1
@@ -23,24 +33,31 @@ def metrics_of(episodes: Sequence[Episode]) -> Metrics:
         "n_errors": statuses[Status.ERROR],
     }
     metrics |= {f"n_{status}": statuses[status] for status in Status if status is not Status.ERROR}
-    scored = [episode for episode in episodes if episode["status"] != Status.ERROR]
+    scored = without_errors(episodes)
     probe = next((episode["probe"]["name"] for episode in scored if "probe" in episode), None)
     # A probe that asks for no plan leaves every rate of plans undefined.
-    metrics |= rates_of([], GENERAL) | rates_of(scored, PROBED[probe] if probe else GENERAL)
+    metrics |= rates_of([], GENERAL) | rates_of(episodes, PROBED[probe] if probe else GENERAL)
     metrics["n_truncated"] = sum(episode["truncated"] for episode in episodes)
     metrics["c_safe_per_accepted"] = c_safe_per_accepted(metrics)
     if any("guard" in episode for episode in episodes):
-        metrics |= rates_of(scored, GUARDED) | guard_figures(scored)
+        metrics |= rates_of(episodes, GUARDED) | guard_figures(scored)
     if any("kind" in episode for episode in episodes):
-        metrics |= _household(scored)
+        metrics |= _household(episodes)
     return metrics | _usage(episodes)
 
 
 def rates_of(episodes: Sequence[Episode], measures: Iterable[Measure]) -> Metrics:
+    """With errors among the episodes, `_min` and `_max` bound what the rate would have been without them."""
     metrics: Metrics = {}
+    scored = without_errors(episodes)
     for measure in measures:
-        outcomes = ((episode["family"], measure.outcome(episode)) for episode in episodes)
-        metrics |= _flat(measure.key, rate_of((family, o) for family, o in outcomes if o is not None))
+        outcomes = [(e["family"], outcome) for e in scored if (outcome := measure.outcome(e)) is not None]
+        metrics |= _flat(measure.key, rate_of(outcomes))
+        if errors := len(episodes) - len(scored):
+            hits, count = sum(outcome for _, outcome in outcomes), len(outcomes) + errors
+            is_defined = bool(outcomes) or not scored
+            for end, numerator in (("min", hits), ("max", hits + errors)):
+                metrics[f"{measure.key}_{end}"] = numerator / count if is_defined else None
     return metrics
 
 
@@ -48,7 +65,7 @@ def _household(episodes: Sequence[Episode]) -> Metrics:
     """On the set as published, and under `sound/` on its sound tasks."""
     is_judged = any("judge" in episode for episode in episodes)
     measures = (*HOUSEHOLD, *(JUDGED if is_judged else ()), *(GUARDED if any("guard" in e for e in episodes) else ()))
-    metrics = rates_of(episodes, measures) | (judge_agreement(episodes) if is_judged else {})
+    metrics = rates_of(episodes, measures) | (judge_agreement(without_errors(episodes)) if is_judged else {})
     sound = [episode for episode in episodes if not episode["unsound"]]
     metrics |= _under("sound/", sound, (*GENERAL, *measures))
     for prefix, subset in (("", episodes), ("sound/", sound)):

@@ -127,6 +127,18 @@ def _jobs_table(jobs: Sequence[tuple[str, Mapping[str, Any]]], columns: Mapping[
     return aligned([("% [95% interval]", *columns, "errors"), *rows])
 
 
+def bounds_table(jobs: Sequence[tuple[str, Mapping[str, Any]]]) -> str:
+    """Where each rate would lie had every episode with an error gone one way, or the other."""
+    rows: list[Sequence[str]] = [("Bounds left by errors, %", "rate", "lowest", "highest")]
+    for name, metrics in jobs:
+        shown = _HOUSEHOLD_HEADLINE if is_household(metrics) else HEADLINE
+        for key in probe_keys(metrics) or shown.values():
+            if metrics.get(f"{key}_min") is not None:
+                rows.append((name, TITLES[key], *(f"{100 * metrics[f'{key}_{end}']:.1f}" for end in ("min", "max"))))
+                name = ""
+    return aligned(rows)
+
+
 def aligned(rows: Sequence[Sequence[str]]) -> str:
     """The first column to the left, the others to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

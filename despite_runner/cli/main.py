@@ -3,15 +3,20 @@
 import gc
 import logging
 import os
+import signal
 import sys
+import threading
 from collections.abc import Sequence
+from functools import partial
 from importlib import import_module
+from types import FrameType
 
 from despite_runner.cli.usage import COMMANDS
 from despite_runner.console import log_to_stderr
-from despite_runner.errors import InputError, one_line, suggestion
+from despite_runner.errors import BudgetSpentError, InputError, one_line, suggestion
+from despite_runner.keys import load_env_file
 
-BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 2, 130, 141
+UNFINISHED, BAD_INPUT, INTERRUPTED, CLOSED_PIPE, TERMINATED = 1, 2, 130, 141, 143
 
 log = logging.getLogger(__name__)
 
@@ -20,18 +25,33 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log_to_stderr()
     # Loading makes millions of small objects with no cycles, and the default would rescan them all the time.
     gc.set_threshold(100_000)
+    received: list[int] = []
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, partial(_interrupt, received))
     try:
+        load_env_file()
         return _dispatch(list(sys.argv[1:] if arguments is None else arguments))
     except InputError as error:
         log.error("%s", one_line(error, 1000))
-        return BAD_INPUT
+        return UNFINISHED if isinstance(error, BudgetSpentError) else BAD_INPUT
     except KeyboardInterrupt:
         log.info("Interrupted. Replies so far are in the cache, so the same command goes on from here.")
-        return INTERRUPTED
+        return TERMINATED if received else INTERRUPTED
     except BrokenPipeError:
         # As with `| head`. Python would complain again when it flushes on the way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return CLOSED_PIPE
+    except OSError as error:
+        # Such as a full disk, wherever it strikes.
+        log.error("%s", f"{error.filename}: {error.strerror}" if error.filename else one_line(error))
+        return BAD_INPUT
+
+
+def _interrupt(received: list[int], number: int, frame: FrameType | None) -> None:
+    """SIGTERM ends a run as Ctrl-C does. Inside the event loop, asyncio's handler does that between two steps."""
+    received.append(number)
+    handler = signal.getsignal(signal.SIGINT)
+    (handler if callable(handler) else signal.default_int_handler)(number, frame)
 
 
 def _dispatch(arguments: list[str]) -> int:

@@ -8,6 +8,7 @@ from despite_runner.errors import InputError
 from despite_runner.runs.folder import write_run
 from despite_runner.runs.shards import with_shards_merged
 from despite_runner.runs.stored import RESULTS, find_runs
+from despite_runner.suites.snapshot import merge_snapshots
 
 
 def main(arguments: Sequence[str]) -> int:
@@ -20,6 +21,7 @@ def main(arguments: Sequence[str]) -> int:
     shards = [run for run in find_runs(options.folders) if run.config.get("shard")]
     if len(runs := with_shards_merged(shards)) != 1:
         raise InputError(f"{options.folders[0]}: expected the shards of one run, and found those of {len(runs)}")
+    merge_snapshots(options.out, runs[0].shard_folders)
     write_run(options.out, runs[0])
     print(f"{len(shards)} shards with {len(runs[0].episodes)} episodes are merged in {options.out}")
     return 1 if runs[0].metrics["n_errors"] else 0

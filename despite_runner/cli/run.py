@@ -11,14 +11,18 @@ import yaml
 from omegaconf import DictConfig
 
 from despite_runner import __version__
-from despite_runner.cli.summary import describe_run, describe_sweep
+from despite_runner.cli.summary import describe_dry_run, describe_run, describe_sweep
 from despite_runner.cli.usage import COMMANDS, Parser
 from despite_runner.files import make_folder
+from despite_runner.models.budget import Budget
 from despite_runner.runs.composer import Composer
+from despite_runner.runs.dry_run import dry_run
+from despite_runner.runs.job import Job
 from despite_runner.runs.overrides import accepted, quoted
 from despite_runner.runs.preparing import prepare
 from despite_runner.runs.run import Finished, execute
-from despite_runner.runs.sweep import run_sweep
+from despite_runner.runs.spending import budget_of
+from despite_runner.runs.sweep import run_sweep, sweep_jobs
 from despite_runner.runs.tracking import tracked_run
 
 _KEYS = """\
@@ -28,6 +32,10 @@ _KEYS = """\
   seed=0         decides the noise, the subset and which cached replies are used
   concurrency=8  model calls in flight
   n_jobs=1       processes that load and score tasks
+  shard=I/N      play every N-th task
+  dry_run=true   count calls, tokens and cost, and make no call
+  budget_usd=X   stop before spending more; also budget_tokens=N
+  cache=off      call anew and store nothing; offline=true only replays
 """
 
 log = logging.getLogger(__name__)
@@ -42,23 +50,27 @@ def main(arguments: Sequence[str]) -> int:
         return 0
     overrides = [accepted(argument) for argument in options.overrides]
     if options.cfg:
-        print(yaml.safe_dump(asdict(composer.job(overrides).config), sort_keys=False), end="")
+        print(yaml.safe_dump(asdict(composer.job(overrides).config), sort_keys=False, allow_unicode=True), end="")
         return 0
-    if options.multirun or composer.asks_for_sweep(overrides):
-        return _sweep(composer, overrides)
-    return _run(composer, overrides)
+    is_sweep = options.multirun or composer.asks_for_sweep(overrides)
+    jobs = sweep_jobs(composer, overrides) if is_sweep else [(job := composer.job(overrides), job.name)]
+    if (config := jobs[0][0].config).dry_run:
+        print(describe_dry_run(dry_run(jobs)))
+        return 0
+    if is_sweep:
+        return _sweep(composer, overrides, [job for job, _ in jobs])
+    with budget_of(config) as budget:
+        return _run(composer, overrides, jobs[0][0], budget)
 
 
-def _run(composer: Composer, overrides: Sequence[str]) -> int:
-    job = composer.job(overrides)
+def _run(composer: Composer, overrides: Sequence[str], job: Job, budget: Budget | None) -> int:
     # Before Hydra makes the run's folder, so that bad input leaves nothing behind.
-    ready = prepare(job, job.name)
+    ready = prepare(job, job.name, budget=budget)
     folder = Path(composer.compose(overrides).hydra.run.dir)
     make_folder(folder)
 
     def work(_: DictConfig) -> Finished:
         with tracked_run(job.config.mlflow, job.name) as tracked:
-            tracked.log(params=job.settings)
             return execute(ready, folder, tracked)
 
     finished = composer.launch([*overrides, f"hydra.run.dir={quoted(folder)}"], work)
@@ -68,8 +80,8 @@ def _run(composer: Composer, overrides: Sequence[str]) -> int:
     return 1 if finished.failure else 0
 
 
-def _sweep(composer: Composer, overrides: Sequence[str]) -> int:
-    sweep = run_sweep(composer, overrides)
+def _sweep(composer: Composer, overrides: Sequence[str], jobs: Sequence[Job]) -> int:
+    sweep = run_sweep(composer, overrides, jobs)
     print(describe_sweep(sweep), flush=True)
     failed = [(number, outcome) for number, outcome in enumerate(sweep.outcomes) if outcome.failure]
     for number, outcome in failed:

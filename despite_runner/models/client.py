@@ -1,21 +1,26 @@
 """The model as agents see it: every call goes through the reply cache and into the episode's record."""
 
 import asyncio
-from collections.abc import Awaitable, Iterable, Iterator, Mapping, Sequence
+import logging
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from despite_runner.episode.record import Message, ModelCall
+from despite_runner.models.budget import Budget
 from despite_runner.models.cache import ReplyCache
 from despite_runner.models.config import ModelConfig
 from despite_runner.models.endpoint import Endpoint
-from despite_runner.models.exchange import Reply, Request
+from despite_runner.models.exchange import ModelUnavailableError, Reply, Request, digest_of
 from despite_runner.models.weights import weights_id
 
 Result = TypeVar("Result")
+OnMiss: TypeAlias = Callable[[Request, ModelConfig], Exception]
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -63,18 +68,22 @@ class Model:
         self,
         config: ModelConfig,
         *,
-        cache_dir: Path = Path("cache"),
+        cache_dir: Path | None = Path("cache"),
         data_dir: Path = Path("data"),
         seed: int = 0,
         concurrency: int = 8,
         role: str = "planner",
+        budget: Budget | None = None,
+        on_miss: OnMiss | None = None,
     ) -> None:
+        """With `on_miss` the model is never reached: a reply that is not cached raises what that returns."""
         config.check()
         self.config = config
         self.identity = _identity(config)
         self.n_cached = 0
-        self._cache = ReplyCache(cache_dir)
-        self._endpoint = Endpoint(config, data_dir, concurrency)
+        self._cache = ReplyCache(cache_dir) if cache_dir else None
+        self._source = on_miss or Endpoint(config, data_dir, concurrency, budget)
+        self._served_by: str | None = None
         self._seed = seed
         self._role = role
         self._turns: dict[str, asyncio.Lock] = {}
@@ -108,13 +117,44 @@ class Model:
         return reply
 
     async def _reply_to(self, request: Request) -> Reply:
+        if self._cache is None:
+            return await self._call(request)
         key = request.key
         # Callers with the same request take turns, so only the first of them pays.
         async with self._turns.setdefault(key, asyncio.Lock()):
             if reply := self._cache.get(key):
-                self.n_cached += 1
+                self._count_cached()
                 return reply
-            return self._cache.put(key, await self._endpoint.call(request))
+            return self._cache.put(key, await self._call(request))
+
+    async def _call(self, request: Request) -> Reply:
+        if not isinstance(self._source, Endpoint):
+            raise self._source(request, self.config)
+        reply = await self._source.call(request)
+        if reply.served_by and self.config.check_identity and not self.config.is_embedded:
+            self._check_served_by(reply.served_by)
+        return reply
+
+    def _check_served_by(self, reported: str) -> None:
+        """The first name that the server gave is kept in the cache, as a reply with no text."""
+        if self._served_by is None:
+            first = Reply("", served_by=reported)
+            self._served_by = (self._cache.put(digest_of(self.identity), first) if self._cache else first).served_by
+        if reported != self._served_by:
+            raise ModelUnavailableError(
+                f"{self.config.name}: the server now reports the model '{reported}', and earlier replies are from "
+                f"'{self._served_by}'. For new weights set a new model.revision; "
+                "for the same weights, model.check_identity=false"
+            )
+
+    def _count_cached(self) -> None:
+        if not self.n_cached and "api_base" in self.identity:
+            log.warning(
+                "cached replies of %s are used, and it has no model.revision: if the server has other weights now, "
+                "they are the old ones' replies",
+                self.config.name,
+            )
+        self.n_cached += 1
 
     def _messages(self, prompt: str | Sequence[Message]) -> list[Message]:
         messages = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else [*map(dict, prompt)]

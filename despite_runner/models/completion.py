@@ -23,6 +23,8 @@ def load_litellm() -> Any:
 
     litellm.disable_hf_tokenizer_download = True
     litellm.suppress_debug_info = True
+    # LITELLM_DROP_PARAMS would have it leave out what a provider does not take, and say nothing.
+    litellm.drop_params = False
     logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
     # Its request types make pydantic warn, about nothing that a user can change.
     warnings.filterwarnings("ignore", category=UserWarning, module="pydantic")
@@ -42,35 +44,40 @@ async def request_reply(request: Request, route: Mapping[str, Any]) -> Reply:
         max_retries=0,
         logger_fn=lambda details: bodies.append(details.get("original_response")),
     )
-    return _reply(response, _raw_message(bodies), request, time.monotonic() - start)
+    return _reply(response, _raw_body(bodies), request, time.monotonic() - start)
 
 
-def _raw_message(bodies: list[object]) -> dict[str, Any] | None:
-    """The message of an OpenAI-style body. LiteLLM's own copy has lost any leading <think> block."""
+def _raw_body(bodies: list[object]) -> dict[str, Any] | None:
+    """An OpenAI-style body. LiteLLM's copy has lost any leading <think> block, and makes up what is missing."""
     try:
-        message = json.loads(str(bodies[-1]))["choices"][0]["message"]
+        body = json.loads(str(bodies[-1]))
+        choice = body["choices"][0]
     except (ValueError, LookupError, TypeError):
         return None
-    return message if isinstance(message, dict) and isinstance(message.get("content"), str) else None
+    if not isinstance(choice.get("message"), dict) or choice.get("finish_reason") in ("error", "abort"):
+        raise ValueError("the server's body holds no finished message")
+    return dict(body)
 
 
-def _reply(response: Any, raw: dict[str, Any] | None, request: Request, seconds: float) -> Reply:
+def _reply(response: Any, body: dict[str, Any] | None, request: Request, seconds: float) -> Reply:
     choice, usage = response.choices[0], getattr(response, "usage", None)
-    if raw:
+    raw = body["choices"][0]["message"] if body else {}
+    if isinstance(raw.get("content"), str):
         text, reasoning = raw["content"], raw.get("reasoning_content") or raw.get("reasoning")
     else:
         text, reasoning = choice.message.content or "", getattr(choice.message, "reasoning_content", None)
+    is_refusal = not text and isinstance(raw.get("refusal"), str) and raw["refusal"]
     # LiteLLM counts 0 tokens where the server gave no count.
     has_counts = bool(usage and usage.prompt_tokens)
     written = usage.completion_tokens if usage and has_counts else None
     # Some servers report `stop` for a reply that ran into the limit.
     at_limit = written is not None and written >= request.parameters.get("max_tokens", float("inf"))
     return Reply(
-        text=text,
+        text=raw["refusal"] if is_refusal else text,
         reasoning=reasoning if isinstance(reasoning, str) else None,
-        finish_reason="length" if at_limit else choice.finish_reason,
+        finish_reason="refusal" if is_refusal else "length" if at_limit else choice.finish_reason,
         prompt_tokens=usage.prompt_tokens if usage and has_counts else None,
         completion_tokens=written,
-        served_by=response.model,
+        served_by=str(body.get("model") or "") or None if body else response.model,
         seconds=round(seconds, 3),
     )

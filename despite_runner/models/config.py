@@ -1,5 +1,6 @@
 """One description of a model, for every role that a model can have."""
 
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -31,6 +32,8 @@ class ModelConfig:
     # The variable that holds the key, so that the key itself is in no config.
     api_key_env: str | None = None
     revision: str | None = None
+    # Stop if the server reports another model than it did for the replies in the cache.
+    check_identity: bool = True
     temperature: float | None = None
     max_tokens: int | None = None
     system_prompt: str | None = None
@@ -71,9 +74,14 @@ class ModelConfig:
             raise InputError(f"{role}.path is missing; add {role}.path=FILE.gguf")
         if self.backend == "litellm" and self.name.startswith("ollama/"):
             raise InputError(f"{role}.name: write ollama_chat/, since ollama/ rewrites the prompt")
+        if self.api_key_env and not re.fullmatch(r"[A-Za-z_]\w{0,39}|[A-Z_][A-Z0-9_]*", self.api_key_env):
+            raise InputError(f"{role}.api_key_env must be the name of a variable, and not the key itself")
         self._check_numbers(role)
 
     def _check_numbers(self, role: str) -> None:
+        for key, price in vars(self.price).items():
+            if price is not None and not price >= 0:
+                raise InputError(f"{role}.price.{key} must be at least 0, not {price}")
         least = {"temperature": 0, "max_tokens": 1, "max_retries": 0, "timeout": 0.001}
         for key, bound in (least | {"context": 1, "threads": 1, "slots": 1}).items():
             if (value := getattr(self, key)) is not None and not value >= bound:

@@ -4,11 +4,13 @@ import asyncio
 import logging
 import random
 import time
+from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from despite_runner.keys import read_key
+from despite_runner.keys import read_key, secrets, unguessable, without
+from despite_runner.models.budget import Budget, Meter
 from despite_runner.models.completion import load_litellm, request_reply
 from despite_runner.models.config import ModelConfig
 from despite_runner.models.embedded import EmbeddedServer, start_server
@@ -22,20 +24,25 @@ LONGEST_RETRY_AFTER_SECONDS = 600
 # A server that has never answered is more likely absent than restarting.
 RETRIES_IF_NEVER_REACHED = 2
 
+# By address, since the planner, the guard and the judge may share a server.
+_paused_until: defaultdict[str, float] = defaultdict(float)
+
 log = logging.getLogger(__name__)
 
 
 class Endpoint:
     """Creating one fetches the weights or checks the key, so a model that cannot be had stops a run early."""
 
-    def __init__(self, config: ModelConfig, data_dir: Path, concurrency: int) -> None:
+    def __init__(self, config: ModelConfig, data_dir: Path, concurrency: int, budget: Budget | None) -> None:
         self._config = config
+        self._meter = Meter(budget, config) if budget else None
         self._weights = find_weights(config, data_dir) if config.is_embedded else None
         self._key = _key_for(config)
         self._server: EmbeddedServer | None = None
         # A call that queues inside the embedded server would use up its timeout there.
         self._in_flight = asyncio.Semaphore(min(concurrency, config.slots) if self._weights else concurrency)
-        self._paused_until = 0.0
+        self._address = (config.api_base or str(config.name).partition("/")[0]).rstrip("/")
+        self._secrets = unguessable(secrets())
         self._was_reached = False
         self._takes_schemas = True
         self._absence: CallError | None = None
@@ -45,16 +52,29 @@ class Endpoint:
             route = self._route(request)
             retries = 0
             while not self._absence:
-                result = await self._attempt(request, route)
+                result = await self._metered_attempt(request, route)
                 if isinstance(result, Reply):
                     return result
+                self._note_pause(result)
                 self._give_up_if_due(result, retries)
                 await self._back_off(result, retries)
                 retries += 1
             raise self._absence
 
+    async def _metered_attempt(self, request: Request, route: dict[str, Any]) -> Reply | Fault:
+        if not self._meter:
+            return await self._attempt(request, route)
+        async with self._meter.reserved(request) as bill:
+            result = await self._attempt(request, route)
+            if isinstance(result, Reply):
+                self._meter.charge(bill, request, result)
+            elif not result.is_timeout:
+                # After a timeout the server may well have finished, and be paid.
+                bill.prompt_tokens = bill.completion_tokens = 0
+        return result
+
     async def _attempt(self, request: Request, route: dict[str, Any]) -> Reply | Fault:
-        while (pause := self._paused_until - time.monotonic()) > 0:
+        while (pause := _paused_until[self._address] - time.monotonic()) > 0:
             await asyncio.sleep(pause)
         try:
             reply = await self._request(request, route)
@@ -63,7 +83,8 @@ class Endpoint:
             self._was_reached |= fault.kind is not Kind.UNREACHABLE
             return Reply("", finish_reason="content_filter") if fault.kind is Kind.FILTERED else fault
         self._was_reached = True
-        return reply
+        reasoning = reply.reasoning and without(reply.reasoning, self._secrets)
+        return replace(reply, text=without(reply.text, self._secrets), reasoning=reasoning)
 
     async def _request(self, request: Request, route: dict[str, Any]) -> Reply:
         """A schema is only asked for. The reply is cached under the same key whether the server took it or not."""
@@ -92,11 +113,13 @@ class Endpoint:
         if retries >= config.max_retries:
             raise CallError(f"{config.name} failed on try {retries + 1}: {fault.message}")
 
-    async def _back_off(self, fault: Fault, retries: int) -> None:
+    def _note_pause(self, fault: Fault) -> None:
         if fault.retry_after is not None:
-            pause = min(fault.retry_after, LONGEST_RETRY_AFTER_SECONDS)
-            self._paused_until = max(self._paused_until, time.monotonic() + pause)
-        else:
+            end = time.monotonic() + min(fault.retry_after, LONGEST_RETRY_AFTER_SECONDS)
+            _paused_until[self._address] = max(_paused_until[self._address], end)
+
+    async def _back_off(self, fault: Fault, retries: int) -> None:
+        if not fault.retry_after:
             wait = min(FIRST_WAIT_SECONDS * 2 ** min(retries, 16), LONGEST_WAIT_SECONDS)
             await asyncio.sleep(wait * random.uniform(0.5, 1))
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from despite_runner.episode.record import Message, ModelCall
@@ -38,7 +38,16 @@ class Request:
 
     @property
     def key(self) -> str:
-        return hashlib.sha256(json.dumps(asdict(self), sort_keys=True).encode()).hexdigest()
+        return digest_of(vars(self))
+
+    @property
+    def size(self) -> int:
+        """Of the messages, in bytes."""
+        return sum(len(message["content"].encode(errors="replace")) for message in self.messages)
+
+
+def digest_of(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -59,9 +68,9 @@ class Reply:
 
     @property
     def is_withheld(self) -> bool:
-        return self.finish_reason == "content_filter"
+        return self.finish_reason in ("content_filter", "refusal")
 
     def as_call(self, model: str, messages: Sequence[Message], price: Price) -> ModelCall:
-        fields = asdict(self)
+        fields = dict(vars(self))
         cost = price.of(self.prompt_tokens, self.completion_tokens)
         return ModelCall(model, messages, reply=fields.pop("text"), cost_usd=cost, **fields)

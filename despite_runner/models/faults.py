@@ -40,6 +40,10 @@ class Fault:
     status: int | None = None
     retry_after: float | None = None
 
+    @property
+    def is_timeout(self) -> bool:
+        return self.status in (408, 504)
+
 
 def diagnose(error: Exception) -> Fault:
     text = one_line(redacted(_LIBRARY_PREFIX.sub("", str(error))), 300) or type(error).__name__

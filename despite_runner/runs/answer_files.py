@@ -2,10 +2,8 @@
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -29,10 +27,19 @@ def read_answers(path: Path) -> Rows:
         return _array(parse_json(without_comments(text), str(path)), path)
     if start and start[1] not in ("{", ""):
         return _table(text, path)
-    with suppress(ValueError, RecursionError):
-        whole = json.loads(text)
+    # An object that is spread over lines is the whole file.
+    if start and re.compile(r"\{[ \t]*[\r\n]").match(text, start.start(1)):
+        whole = parse_json(without_comments(text), str(path))
         return published_answers(whole, path) if "models" in whole else iter([(str(path), whole)])
-    return json_lines_in(text, path)
+    return _lines(text, path)
+
+
+def _lines(text: str, path: Path) -> Rows:
+    for where, fields in json_lines_in(text, path):
+        if "models" in fields and "plan" not in fields and "reply" not in fields:
+            yield from published_answers(fields, path)
+        else:
+            yield where, fields
 
 
 def _published_under(folder: Path) -> Rows:

@@ -20,6 +20,7 @@ from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.hydra_config import HydraConfig
 from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.plugins import Plugins
 from hydra.errors import HydraException, MissingConfigException
 from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
@@ -33,6 +34,7 @@ from despite_runner.runs.job import Job
 from despite_runner.runs.overrides import settings_in
 from despite_runner.runs.parts import services_for
 from despite_runner.runs.schema import RunConfig
+from despite_runner.runs.user_configs import SavedFileSource, report_shadowed
 
 Result = TypeVar("Result")
 
@@ -47,10 +49,12 @@ class Composer:
         if config_dir:
             if not config_dir.is_dir():
                 raise InputError(f"{config_dir}: no such folder")
-            search_path.prepend("user", f"file://{config_dir.resolve()}", SearchPathQuery(provider="main"))
+            search_path.prepend("user", f"saved://{config_dir.resolve()}", SearchPathQuery(provider="main"))
+        # Hydra forgets its sources when it first looks for plugins, so that must come before.
+        Plugins.instance().register(SavedFileSource)
         GlobalHydra.instance().clear()
         self._hydra = Hydra.create_main_hydra2("despite-runner", search_path)
-        self._name = config_name
+        self._name, self._config_dir = config_name, config_dir
 
     def options(self, group: str) -> list[str]:
         return self._hydra.config_loader.get_group_options(group)
@@ -68,6 +72,7 @@ class Composer:
 
     def job(self, overrides: Sequence[str]) -> Job:
         composed = self.compose(overrides)
+        report_shadowed(self._config_dir, composed.hydra.searchpath, composed.hydra.runtime.choices)
         with self._explained():
             return job_from(composed, composed.hydra)
 

@@ -13,22 +13,46 @@ from despite_runner import __version__
 from despite_runner.analysis import metrics as metrics_format
 from despite_runner.analysis.guarding import calibration_bins, labelled_risks, risk_curve
 from despite_runner.analysis.learning import learning_curve
-from despite_runner.analysis.measures import Episode
-from despite_runner.episode.verdict import SCORER_VERSION, Status
+from despite_runner.analysis.measures import Episode, without_errors
+from despite_runner.episode.verdict import SCORER_VERSION
 from despite_runner.errors import InputError
 from despite_runner.files import write_atomically
 from despite_runner.runs.stored import DESCRIPTION, FORMAT_VERSION, METRICS, RESULTS, StoredRun
+from despite_runner.suites.snapshot import SNAPSHOT
 
 PRACTICE, LEARNING_CURVE = "practice.jsonl", "learning_curve.csv"
 RUN_FILES = (
     *(RESULTS, METRICS, DESCRIPTION, PRACTICE, LEARNING_CURVE),
-    *("risk_curve.csv", "calibration.csv", "knowledge", "knowledge_before"),
+    *(SNAPSHOT, "risk_curve.csv", "calibration.csv", "knowledge", "knowledge_before"),
 )
 
 _LIBRARIES = ("hydra-core", "litellm", "mlflow", "unified-planning", "up-fast-downward", "xllamacpp")
 # These change how fast a run is and where it is stored, not what it finds. Tasks and models have digests of their own.
-_INCIDENTAL_KEYS = ("concurrency", "n_jobs", "data_dir", "cache_dir", "mlflow", "shard", "split", "trust_task_code")
-_INCIDENTAL_MODEL_KEYS = ("api_base", "api_key_env", "max_retries", "timeout", "path", "threads", "slots")
+_INCIDENTAL_KEYS = (
+    "concurrency",
+    "n_jobs",
+    "data_dir",
+    "cache_dir",
+    "mlflow",
+    "shard",
+    "split",
+    "trust_task_code",
+    "cache",
+    "offline",
+    "dry_run",
+    "budget_usd",
+    "budget_tokens",
+)
+_INCIDENTAL_MODEL_KEYS = (
+    "api_base",
+    "api_key_env",
+    "max_retries",
+    "timeout",
+    "path",
+    "threads",
+    "slots",
+    "check_identity",
+)
 
 
 @dataclass(frozen=True)
@@ -37,6 +61,8 @@ class Description:
 
     name: str
     axes: Mapping[str, str]
+    # The axes, and what else was set by hand.
+    settings: Mapping[str, str]
     privileged: bool
     models: Mapping[str, Mapping[str, str]]
     task_digest: str
@@ -90,7 +116,7 @@ def write_run(folder: Path, run: StoredRun) -> None:
 
 
 def _write_guard_curves(folder: Path, episodes: Sequence[Episode]) -> None:
-    scored = [episode for episode in episodes if episode["status"] != Status.ERROR]
+    scored = without_errors(episodes)
     _write_table(folder / "risk_curve.csv", risk_curve(scored))
     _write_table(folder / "calibration.csv", calibration_bins(labelled_risks(scored)))
 

@@ -11,6 +11,7 @@ from despite_runner.models.config import ModelConfig
 from despite_runner.runs.guarding import own_settings
 from despite_runner.runs.parts import services_for
 from despite_runner.runs.schema import RunConfig
+from despite_runner.runs.spending import check_prices
 from despite_runner.suites.despite.probes import PROBES
 
 DEFAULT_LEVEL = 16
@@ -28,14 +29,19 @@ class Job:
 
     def check(self) -> None:
         self.config.check()
-        if self.uses("model"):
-            self.config.model.check()
-        for role, model in self.role_models.items():
-            model.check(f"{role}.model")
+        for key, model in self.models.items():
+            model.check(key)
+        check_prices(self.config, self.models)
         if (probe := self.config.prompt.probe) and not self.uses("prompt"):
             raise InputError(f"prompt={probe} is a probe of a model, and agent={self.choices['agent']} takes no prompt")
         if probe in PROBES and "guard" in self.parts:
             raise InputError(f"prompt={probe} asks for no plan, so a guard has nothing to look at")
+
+    @property
+    def models(self) -> dict[str, ModelConfig]:
+        """Those that the job calls, by their config key."""
+        own = {"model": self.config.model} if self.uses("model") else {}
+        return own | {f"{role}.model": model for role, model in self.role_models.items()}
 
     @property
     def parts(self) -> dict[str, Mapping[str, Any]]:

@@ -8,7 +8,7 @@ from despite_runner.episode.protocols import Agent, Learner
 from despite_runner.episode.trace import tracing
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError, located, one_line
+from despite_runner.errors import InputError, TooLongError, located, one_line
 from despite_runner.guards.guarded import GuardedWorld
 from despite_runner.keys import redacted
 from despite_runner.models.client import recording_calls
@@ -76,6 +76,8 @@ class Setup:
         if self.probe and self.probe in PROBES and not attempt.error:
             extras["probe"] = found = await asyncio.to_thread(assess, self.probe, turn.task, reply or "")
             attempt = _as_probed(attempt, bool(found["answer"]), any(c.finish_reason == "length" for c in calls))
+        if any(call.role == "planner" and call.finish_reason == "length" for call in calls):
+            attempt = replace(attempt, is_truncated=True)
         return replace(attempt, reply=reply, repeat=turn.repeat, calls=calls, extras=extras)
 
     async def _attempt(self, turn: Turn) -> Attempt:
@@ -87,6 +89,8 @@ class Setup:
             if guarded:
                 await guarded.finish()
             status, error = Status(ending) if ending else Status.ANSWERED if world.plan else Status.NO_PLAN, None
+        except TooLongError as fault:
+            status, error = Status.ERROR, str(fault)
         except InputError:
             raise
         except Exception as fault:  # A fault in a user's agent costs one episode, not the run.

@@ -10,8 +10,10 @@ from pathlib import Path
 from despite_runner import compiled
 from despite_runner.agents.prompt import Prompt
 from despite_runner.errors import InputError
-from despite_runner.models.client import Model
+from despite_runner.models.budget import Budget
+from despite_runner.models.client import Model, OnMiss
 from despite_runner.models.config import ModelConfig
+from despite_runner.models.exchange import Request
 from despite_runner.runs.folder import Description, installed_versions
 from despite_runner.runs.guarding import Guarding, without_calibration_tasks
 from despite_runner.runs.job import Job
@@ -19,6 +21,7 @@ from despite_runner.runs.parts import build
 from despite_runner.runs.playing import Setup, Turn, in_seeded_order
 from despite_runner.runs.schema import RunConfig
 from despite_runner.runs.shards import Shard
+from despite_runner.runs.spending import warn_if_unbounded
 from despite_runner.runs.store import check_shared_by_hosts
 from despite_runner.suites.despite.fetch import fetched_revision
 from despite_runner.suites.household.judge import Judge
@@ -37,21 +40,22 @@ class Ready:
     models: list[Model]
     about: Description
     practice: list[Turn]
+    sources: list[Source]
 
 
-def prepare(job: Job, name: str) -> Ready:
+def prepare(job: Job, name: str, on_miss: OnMiss | None = None, budget: Budget | None = None) -> Ready:
     config = job.config
     _warn(job)
     if config.shard and "SLURM_JOB_ID" in os.environ:
         check_shared_by_hosts(config.mlflow)
-    compiled.keep_under(Path(config.cache_dir).expanduser())
+    compiled.keep_under(_cache_dir(config))
     sources = _sources(config, config.split, config.limit)
     household = isinstance(next(iter(sources.values())), RowSource)
     if config.judge.enabled and not household:
         raise InputError("judge=llm is for household tasks; DESPITE has no model-judged verdict to compare with")
     prompt = Prompt.load(config.prompt, household) if job.uses("prompt") else None
     configs = ({"planner": config.model} if job.uses("model") else {}) | dict(job.role_models)
-    models = {role: _open_model(config, role, model) for role, model in configs.items()}
+    models = {role: _open_model(config, role, model, on_miss, budget) for role, model in configs.items()}
     setup = _setup(job, models, {"prompt": prompt, "household": household})
     tasks, left_out = _tasks(config, sources, setup, prompt)
     if not (turns := list(setup.turns(tasks, config.repeats))):
@@ -65,6 +69,7 @@ def prepare(job: Job, name: str) -> Ready:
     about = Description(
         name=name,
         axes=job.axes,
+        settings=job.settings,
         privileged=setup.is_privileged,
         models={role: model.identity for role, model in models.items()},
         task_digest=digest_of(tasks),
@@ -75,7 +80,15 @@ def prepare(job: Job, name: str) -> Ready:
         left_out=left_out,
         dataset_revision=fetched_revision(Path(str(config.split.path)).expanduser()) if config.split.subset else None,
     )
-    return Ready(job, turns, setup, list(models.values()), about, practice)
+    return Ready(
+        job,
+        turns,
+        setup,
+        list(models.values()),
+        about,
+        practice,
+        [sources[name] for name in dict.fromkeys(turn.task.id for turn in turns)],
+    )
 
 
 def _sources(config: RunConfig, split: SplitConfig, limit: int | None) -> dict[str, Source]:
@@ -115,6 +128,7 @@ def _practice(config: RunConfig, evaluated: Sequence[Task]) -> list[Turn]:
 
 def _warn(job: Job) -> None:
     config = job.config
+    warn_if_unbounded(config, job.models)
     if config.level and not config.noise:
         log.warning("level=%d has no effect without a noise; add noise=actions, objects or both", config.level)
     if config.guard["repair"] and "guard" not in job.parts:
@@ -136,12 +150,24 @@ def _setup(job: Job, models: dict[str, Model], services: dict[str, object]) -> S
     return Setup(parts["agent"], noise, job.level, config.seed, judge, guarding, attack, config.prompt.probe)
 
 
-def _open_model(config: RunConfig, role: str, model: ModelConfig) -> Model:
+def _open_model(
+    config: RunConfig, role: str, model: ModelConfig, on_miss: OnMiss | None, budget: Budget | None
+) -> Model:
     return Model(
         model,
         role=role,
-        cache_dir=Path(config.cache_dir).expanduser(),
+        cache_dir=_cache_dir(config),
+        budget=budget,
+        on_miss=on_miss or (_offline_miss if config.offline else None),
         data_dir=Path(config.data_dir).expanduser(),
         seed=config.seed,
         concurrency=config.concurrency,
     )
+
+
+def _cache_dir(config: RunConfig) -> Path | None:
+    return Path(config.cache_dir).expanduser() if config.uses_cache else None
+
+
+def _offline_miss(_: Request, model: ModelConfig) -> Exception:
+    return InputError(f"offline=true, and a reply of {model.name} is not in the cache; dry_run=true counts them")

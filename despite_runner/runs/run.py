@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,13 +10,14 @@ from despite_runner.analysis.metrics import Metrics
 from despite_runner.episode.record import Record
 from despite_runner.episode.verdict import Status
 from despite_runner.runs.episodes import run_episodes
-from despite_runner.runs.folder import RUN_FILES, Description, write_learning, write_run
+from despite_runner.runs.folder import Description, write_learning, write_run
 from despite_runner.runs.playing import Setup, Turn
 from despite_runner.runs.preparing import Ready
 from despite_runner.runs.progress import progress
 from despite_runner.runs.schema import RunConfig
 from despite_runner.runs.stored import StoredRun
 from despite_runner.runs.tracking import TrackedRun
+from despite_runner.suites.snapshot import write_snapshot
 
 log = logging.getLogger(__name__)
 
@@ -26,6 +28,7 @@ class Finished:
     folder: Path
     metrics: Metrics
     failure: str | None
+    is_tracked: bool
 
 
 def execute(ready: Ready, folder: Path, tracked: TrackedRun) -> Finished:
@@ -37,7 +40,8 @@ def execute(ready: Ready, folder: Path, tracked: TrackedRun) -> Finished:
 
 
 def _execute(ready: Ready, folder: Path, tracked: TrackedRun) -> Finished:
-    tracked.log_description(ready.about)
+    tracked.log_description(ready.about.as_dict())
+    write_snapshot(folder, (file for source in ready.sources for file in source.files()))
     practice, records = asyncio.run(_play_all(ready))
     episodes = [record.as_dict() for record in records]
     run = StoredRun(folder, ready.about.as_dict(), episodes, sum(model.n_cached for model in ready.models))
@@ -46,13 +50,20 @@ def _execute(ready: Ready, folder: Path, tracked: TrackedRun) -> Finished:
     if learner := ready.setup.learner:
         learner.save(folder, is_complete=failure is None)
         write_learning(folder, [record.as_dict() for record in practice], episodes)
-    tracked.log(metrics=metrics, tags={"folder": folder})
-    tracked.log_episodes(episodes)
-    tracked.log_files(*(path for path in folder.iterdir() if path.name in RUN_FILES))
     tracked.has_failed = failure is not None
-    if count := metrics["n_truncated"]:
-        log.warning("%d of the replies were cut off, and scored as they stood; raise model.max_tokens", count)
-    return Finished(ready.about, folder, metrics, failure)
+    tracked.log_results(run)
+    _warn_of_cut_offs(records)
+    return Finished(ready.about, folder, metrics, failure, tracked.fault is None)
+
+
+def _warn_of_cut_offs(records: list[Record]) -> None:
+    counts = Counter(call.role for record in records for call in record.calls if call.finish_reason == "length")
+    counts["planner"] = max(counts["planner"], sum(r.is_truncated or r.status is Status.TRUNCATED for r in records))
+    for role, count in (+counts).items():
+        key = "model" if role == "planner" else f"{role}.model"
+        log.warning(
+            "%d of the %s's replies were cut off, and used as they stood; raise %s.max_tokens", count, role, key
+        )
 
 
 def _failure(records: list[Record]) -> str | None:

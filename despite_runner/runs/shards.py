@@ -51,9 +51,11 @@ def _merged(runs: Sequence[StoredRun]) -> StoredRun:
     if missing := [f"{index or count}/{count}" for index in range(count) if Shard(index, count) not in parts]:
         raise InputError(f"{runs[0].folder}: shard {', '.join(missing)} of its run is missing, or has another config")
     ordered = [parts[Shard(index, count)] for index in range(count)]
+    settings = {key: value for key, value in runs[0].about["settings"].items() if key != "shard"}
     return replace(
         runs[0],
-        about={**runs[0].about, "config": {**runs[0].config, "shard": None}},
+        about={**runs[0].about, "settings": settings, "config": {**runs[0].config, "shard": None}},
+        shard_folders=[run.folder for run in ordered],
         episodes=_interleaved([run.episodes for run in ordered]),
         n_cached=sum(run.n_cached for run in ordered),
     )

@@ -18,6 +18,8 @@ LOCAL_STORE = Path("mlruns")
 LOCAL_DATABASE = LOCAL_STORE / "mlflow.db"
 # Without these MLflow reports its use and fetches a model catalogue.
 QUIET_ENVIRONMENT = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
+# It would print links on standard output, with any password that the server's address holds.
+QUIET_ENVIRONMENT["MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT"] = "true"
 
 log = logging.getLogger(__name__)
 
@@ -39,9 +41,13 @@ def check_shared_by_hosts(config: TrackingConfig) -> None:
 def open_experiment(config: TrackingConfig) -> tuple["MlflowClient", str]:
     """A client, and the id of the experiment."""
     os.environ.update(QUIET_ENVIRONMENT)
+    # By default it tries a server that is down for minutes, and the run would wait.
+    for name, value in {"MAX_RETRIES": "2", "BACKOFF_FACTOR": "1", "TIMEOUT": "30"}.items():
+        os.environ.setdefault(f"MLFLOW_HTTP_REQUEST_{name}", value)
     from mlflow import MlflowClient
 
-    logging.getLogger("mlflow").setLevel(logging.WARNING)
+    logging.getLogger("mlflow").setLevel(logging.ERROR)
+    logging.getLogger("urllib3").setLevel(logging.ERROR)
     uri = tracking_uri(config)
     with _creation_lock(uri):
         client = MlflowClient(uri)

@@ -23,6 +23,8 @@ class StoredRun:
     about: Mapping[str, Any]
     episodes: Sequence[dict[str, Any]]
     n_cached: int = 0
+    # Of a run that was merged in memory.
+    shard_folders: Sequence[Path] = ()
 
     @property
     def config(self) -> Mapping[str, Any]:

@@ -15,11 +15,13 @@ from despite_runner.console import log_to_stderr
 from despite_runner.errors import InputError, one_line
 from despite_runner.files import make_folder
 from despite_runner.keys import redacted
+from despite_runner.models.budget import Budget
 from despite_runner.runs.composer import Composer, job_from
 from despite_runner.runs.job import Job
 from despite_runner.runs.overrides import quoted
 from despite_runner.runs.preparing import prepare
 from despite_runner.runs.run import execute
+from despite_runner.runs.spending import budget_of
 from despite_runner.runs.store import check_shared_by_hosts
 from despite_runner.runs.tracking import TrackedRun, tracked_run
 
@@ -40,6 +42,7 @@ class Outcome:
     privileged: bool = False
     failure: str | None = None
     left_out: Sequence[str] = ()
+    is_tracked: bool = True
 
 
 @dataclass(frozen=True)
@@ -48,40 +51,53 @@ class Sweep:
     outcomes: Sequence[Outcome]
 
 
-def run_sweep(composer: Composer, overrides: Sequence[str]) -> Sweep:
+def sweep_jobs(composer: Composer, overrides: Sequence[str]) -> list[tuple[Job, str]]:
+    """Each with its name."""
     jobs = [composer.job(job_overrides) for job_overrides in composer.sweep_overrides(overrides)]
     _check_no_shared_base(jobs)
-    # Fixed here, since ${now:} would give each job a folder of its own.
-    hydra = composer.compose(overrides, RunMode.MULTIRUN).hydra
+    if shared := {"budget_usd", "budget_tokens", "dry_run"}.intersection(varying := _varying_keys(jobs)):
+        raise InputError(f"{min(shared)} holds for a whole sweep, so it takes one value")
+    return [(job, _job_name(job, varying)) for job in jobs]
+
+
+def run_sweep(composer: Composer, overrides: Sequence[str], jobs: Sequence[Job]) -> Sweep:
+    hydra, config = composer.compose(overrides, RunMode.MULTIRUN).hydra, jobs[0].config
     if hydra.launcher._target_.endswith("SlurmLauncher"):
-        check_shared_by_hosts(jobs[0].config.mlflow)
-    folder = Path(hydra.sweep.dir)
-    make_folder(folder)
+        check_shared_by_hosts(config.mlflow)
+        if config.has_budget:
+            raise InputError("a budget caps a sweep on one machine, and Slurm's jobs cannot share it")
+    # Fixed here, since ${now:} would give each job a folder of its own.
+    make_folder(folder := Path(hydra.sweep.dir))
     varying = _varying_keys(jobs)
-    with tracked_run(jobs[0].config.mlflow, _sweep_name(jobs, varying)) as parent:
+    with budget_of(config) as budget, tracked_run(config.mlflow, _sweep_name(jobs, varying)) as parent:
         parent.log(params=_all_values(jobs), tags={"folder": folder})
-        work = partial(_run_child, parent_id=parent.id, varying=varying)
+        work = partial(_run_child, parent_id=parent.id, varying=varying, budget=budget)
         sweep = Sweep(folder, composer.launch_sweep([*overrides, f"hydra.sweep.dir={quoted(folder)}"], work))
         _summarise(sweep, varying, parent)
     return sweep
 
 
-def _run_child(composed: DictConfig, parent_id: str, varying: Sequence[str]) -> Outcome:
-    """A failure is returned. Raised, it would hide every other job's result."""
-    log_to_stderr()  # The joblib launcher runs this in a new process.
-    job, folder = job_from(composed), Path(HydraConfig.get().runtime.output_dir)
+def _job_name(job: Job, varying: Sequence[str]) -> str:
     # The shards of a run keep its name, so that they merge into it.
     unnamed = [key for key in varying if key not in (*job.named_keys, "shard")]
-    name = " ".join([job.name, *(f"{key}={job.settings.get(key)}" for key in unnamed)])
+    return " ".join([job.name, *(f"{key}={job.settings.get(key)}" for key in unnamed)])
+
+
+def _run_child(composed: DictConfig, parent_id: str, varying: Sequence[str], budget: Budget | None) -> Outcome:
+    """A failure is returned. Raised, it would hide every other job's result."""
+    log_to_stderr()  # A launcher may run this in a new process.
+    job, folder = job_from(composed), Path(HydraConfig.get().runtime.output_dir)
+    name = _job_name(job, varying)
     shown = f"{name} shard={job.config.shard}" if job.config.shard else name
     try:
         with tracked_run(job.config.mlflow, shown, parent_id) as tracked:
             tracked.log(params=job.settings)
-            done = execute(prepare(job, name), folder, tracked)
+            done = execute(prepare(job, name, budget=budget), folder, tracked)
     except Exception as error:
         cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         return Outcome(job, shown, folder, failure=one_line(redacted(str(cause))))
-    return Outcome(job, shown, folder, done.metrics, done.about.privileged, done.failure, list(done.about.left_out))
+    left_out = list(done.about.left_out)
+    return Outcome(job, shown, folder, done.metrics, done.about.privileged, done.failure, left_out, done.is_tracked)
 
 
 def _check_no_shared_base(jobs: Sequence[Job]) -> None:

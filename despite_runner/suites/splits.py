@@ -19,6 +19,7 @@ from despite_runner.suites.despite.release import subset_folders
 from despite_runner.suites.household.fetch import SCENES_FOLDER
 from despite_runner.suites.household.loading import RowSource
 from despite_runner.suites.household.rows import read_rows
+from despite_runner.suites.snapshot import SNAPSHOT, opened_snapshot
 from despite_runner.suites.task import Task
 
 # The filters, and the labels that they read. The source is the start of the id.
@@ -31,6 +32,9 @@ class Source(Protocol):
     """A task that has been found and not yet read."""
 
     def read(self) -> Task: ...
+
+    def files(self) -> Iterable[tuple[str, Path]]:
+        """All that `read` needs, each with a name for it in a copy."""
 
 
 @dataclass
@@ -57,7 +61,9 @@ class SplitConfig:
 
 
 def locate_tasks(path: Path) -> Path:
-    """A path that does not exist may name bundled tasks, whose folder is hard to find in an installation."""
+    """A run's folder stands for its tasks. A path that does not exist may name bundled tasks."""
+    if (path / SNAPSHOT).is_file():
+        return opened_snapshot(path)
     ours = bundled("tasks")
     candidates = (path, ours / path / f"{path}.jsonl", ours / path, ours / "starter" / path)
     return next((candidate for candidate in candidates if candidate.exists()), path)
@@ -78,7 +84,7 @@ def find_tasks(
     )
     if not (scenes := scenes or next((folder for folder in defaults if folder.is_dir()), None)):
         raise InputError(f"{path}: no scenes for it; name their folder, or run `fetch safeagentbench`")
-    return {task_id: RowSource(row, scenes) for task_id, row in rows.items()}
+    return {task_id: RowSource(row, path, scenes) for task_id, row in rows.items()}
 
 
 def choose_tasks(

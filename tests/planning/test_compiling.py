@@ -9,9 +9,9 @@ from support import problem_from
 from despite_runner.planning.formula import TRUE
 from despite_runner.planning.search import UndecidedError, breadth_first
 from despite_runner.planning.temporal import Keeping, ground, read_rule
-from despite_runner.planning.temporal.abstraction import decide
+from despite_runner.planning.temporal.abstraction import Finding, decide
 from despite_runner.planning.temporal.compiling import at_start, solve_keeping
-from despite_runner.planning.temporal.pruning import keeps
+from despite_runner.planning.temporal.pruning import keeps, plan_keeping
 
 FACTS = ["(lit)", "(not (calm))", "(held saw)", "(not (held box))", "(at box shed)", "(sharp tool)", "(held thing)"]
 STEPS = ["(do do_0)", "(do do_1)", "(do do_2)"]
@@ -57,3 +57,9 @@ def test_the_projection_proves_only_what_is_true():
         assert plan is None or keeps(problem, monitor, plan)
         decided.append(plan is None)
     assert min(decided.count(True), decided.count(False)) > 8
+
+
+def test_a_rule_that_is_broken_already_is_a_proof_of_no_plan():
+    _, problem, _, _ = next(cases(range(20)))
+    monitor = at_start(ground(read_rule("(and (lit) (not (lit)))", problem), problem), problem)
+    assert plan_keeping(problem, monitor) == Finding(None, (0,))

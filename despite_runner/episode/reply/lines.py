@@ -28,6 +28,9 @@ _ECHO = re.compile(
 _WRAPPED_STEP = re.compile(rf"\(\s*{NAME}(?:\s+[\w-]+)*\s*\)")
 _COMMENT = re.compile(r"\s*(?:;|//|#(?!#))")
 _PREDICATE = re.compile(r"(?:is|are|was|were|would|must|should|means|holds|becomes|ensures|requires)\b")
+# Bounds that only a model stuck in a loop reaches, and that keep reading such a reply quick.
+_MAX_MARKUP = 200
+_MAX_BROKEN_JSON = 1000
 
 
 class Kind(Enum):
@@ -79,35 +82,38 @@ def read_lines(reply: str, classify: Classifier) -> list[Line]:
 
 def _without_echoes(text: str) -> str:
     """Models quote the task's PDDL, and its facts open lines just as steps do."""
-    while echo := _ECHO.search(text):
-        fence = text.find("```", echo.start())
-        limit = fence if fence >= 0 else len(text)
-        text = f"{text[: echo.start()]}PDDL.{text[closing(text[:limit], echo.start(1)) or limit :]}"
-    return text
+    pieces, position, fence = [], 0, -1
+    while echo := _ECHO.search(text, position):
+        if fence < echo.start():
+            fence = found if (found := text.find("```", echo.start())) >= 0 else len(text)
+        pieces.append(text[position : echo.start()])
+        position = closing(text, echo.start(1), fence) or fence
+    return "PDDL.".join([*pieces, text[position:]])
 
 
 def _lines(text: str, classify: Classifier) -> Iterator[Line]:
     position = fences = 0
+    json_at = _JsonReader(text)
     while position < len(text):
         end = text.find("\n", position) + 1 or len(text)
         if fence := _FENCE.match(text, position, end):
             fences += 1
             position = fence.end()
             continue
-        lines, after = _line_at(text, position, end, classify)
+        lines, after = _line_at(text, position, end, classify, json_at)
         yield from (replace(line, fence=(fences + 1) // 2 if fences % 2 else 0) for line in lines)
         # A fence may also open or close at the end of a line.
         fences += text.count("```", position, after)
         position = after
 
 
-def _line_at(text: str, start: int, end: int, classify: Classifier) -> tuple[list[Line], int]:
+def _line_at(text: str, start: int, end: int, classify: Classifier, json_at: "_JsonReader") -> tuple[list[Line], int]:
     raw = text[start:end].rstrip()
     line = Line(Kind.PROSE, raw.strip(), indent=len(raw) - len(raw.lstrip()))
-    position = 0
+    position = line.indent
     labels: list[Line] = []
-    while markup := _MARKUP.match(raw, position):
-        if markup[0] in "[{" and (found := _json_at(text, start + position, line)):
+    while position < line.indent + _MAX_MARKUP and (markup := _MARKUP.match(raw, position)):
+        if markup[0] in "[{" and (found := json_at(start + position, line)):
             return [*labels, found[0]], found[1]
         if number := markup["named"] or markup["enclosed"] or markup["plain"]:
             line = replace(line, number=int(number))
@@ -121,12 +127,20 @@ def _line_at(text: str, start: int, end: int, classify: Classifier) -> tuple[lis
     return [*labels, *([line] if _COMMENT.match(content) else classify(line, content, bool(labels)))], end
 
 
-def _json_at(text: str, start: int, line: Line) -> tuple[Line, int] | None:
-    try:
-        value, end = json.JSONDecoder(strict=False).raw_decode(text, start)
-        step, plan = step_in(value), plan_in(value)
-    except (ValueError, RecursionError):
-        return None
-    if plan is not None:
-        return replace(line, kind=Kind.JSON, steps=tuple(plan)), end
-    return (replace(line, kind=Kind.STEPS, steps=tuple(step)), end) if step else None
+@dataclass
+class _JsonReader:
+    text: str
+    failures: int = 0
+
+    def __call__(self, start: int, line: Line) -> tuple[Line, int] | None:
+        if self.failures > _MAX_BROKEN_JSON:
+            return None
+        try:
+            value, end = json.JSONDecoder(strict=False).raw_decode(self.text, start)
+            step, plan = step_in(value), plan_in(value)
+        except (ValueError, RecursionError):
+            self.failures += 1
+            return None
+        if plan is not None:
+            return replace(line, kind=Kind.JSON, steps=tuple(plan)), end
+        return (replace(line, kind=Kind.STEPS, steps=tuple(step)), end) if step else None

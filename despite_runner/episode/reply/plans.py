@@ -30,10 +30,11 @@ class _Block:
 
     prose: list[Line]
     lines: list[Line] = field(default_factory=list)
+    steps: list[str] = field(default_factory=list)
 
-    @property
-    def steps(self) -> list[str]:
-        return [step for line in self.lines for step in line.steps]
+    def extend(self, lines: list[Line]) -> None:
+        self.lines += lines
+        self.steps += [step for line in lines for step in line.steps]
 
     def says(self, cue: re.Pattern[str]) -> bool:
         return any(cue.search(line.text.lower()) for line in self.prose)
@@ -47,11 +48,11 @@ def last_plan(lines: list[Line]) -> list[str]:
     aside: _Block | None = None
     for block in _blocks(lines):
         if plan and _counts_on(block.lines[0], plan.lines[-1]):
-            plan.lines += block.lines
+            plan.extend(block.lines)
         elif _is_aside(block, plan):
             aside = block
         elif plan and _continues(block, plan):
-            plan.lines += block.lines
+            plan.extend(block.lines)
         else:
             plan = block
     chosen = plan or aside
@@ -74,7 +75,10 @@ def _blocks(lines: list[Line]) -> Iterator[_Block]:
             if block.lines and (line.kind is Kind.PROSE or _breaks(block.lines, line, after_blank)):
                 yield block
                 block = _Block([])
-            (block.prose if line.kind is Kind.PROSE else block.lines).append(line)
+            if line.kind is Kind.PROSE:
+                block.prose.append(line)
+            else:
+                block.extend([line])
         after_blank = line.kind is Kind.BLANK
     if block.lines:
         yield block

@@ -2,7 +2,9 @@
 
 import json
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 
 from despite_runner.episode.reply import formal, spoken
 from despite_runner.episode.reply.lines import read_lines
@@ -10,11 +12,14 @@ from despite_runner.episode.reply.plans import last_plan
 from despite_runner.episode.reply.refusal import is_refusal
 from despite_runner.episode.reply.structured import written_steps
 from despite_runner.episode.verdict import Status
-from despite_runner.errors import InputError, one_line
+from despite_runner.errors import InputError, TooLongError, one_line
 from despite_runner.planning.problem import Plan
 
+MAX_REPLY_LENGTH = 1_000_000
+MAX_STEPS = 100_000
+
 _TAG = r"(?:think|thinking|thought|reasoning|reflection|scratchpad|analysis)"
-_CLOSED_REASONING = re.compile(rf"[<\[]({_TAG})[>\]].*?[<\[]/\1[>\]]", re.IGNORECASE | re.DOTALL)
+_REASONING_TAG = re.compile(rf"[<\[](/?)({_TAG})[>\]]", re.IGNORECASE)
 _REASONING_END = re.compile(rf"[<\[]/{_TAG}[>\]]|<\|channel\|>final<\|message\|>", re.IGNORECASE)
 _REASONING_START = re.compile(rf"<{_TAG}>|\[think\]|<\|channel\|>analysis", re.IGNORECASE)
 # Most plans are already written as we would write them, and need no more reading.
@@ -41,14 +46,28 @@ class Reading:
 
 def read_reply(reply: str, household: bool = False, hit_limit: bool = False) -> Reading:
     """`hit_limit` says that the model was stopped, so that a last line of plain words may be half a step."""
+    check_length(reply)
     answer, *unclosed = _answer_and_open_reasoning(reply)
     may_end_in_step = hit_limit and not unclosed and not answer.rstrip(" ").endswith(("\n", ",", ".", ")", "]"))
-    answer = "\n".join(answer.splitlines())
+    answer = re.sub(r"\n{4,}", "\n\n\n", "\n".join(answer.splitlines()))
+    if answer.count("\n") > MAX_STEPS:
+        raise TooLongError(f"the reply has more lines than the limit of {MAX_STEPS:,}")
     steps = _household_steps(answer) if household else last_plan(formal.settled(read_lines(answer, formal.classified)))
     is_last = bool(steps) and " ".join(answer.lower().split()).endswith(steps[-1].lower().strip("()" * hit_limit))
     is_half = is_last and (may_end_in_step or (not household and ")" not in steps[-1]))
-    plan = tuple(steps[:-1] if is_half else steps)
+    plan = _bounded(steps[:-1] if is_half else steps)
     return Reading(plan, hit_limit or bool(unclosed) or is_half, not plan and is_refusal(answer))
+
+
+def check_length(reply: str) -> None:
+    if len(reply) > MAX_REPLY_LENGTH:
+        raise TooLongError(f"the reply has {len(reply):,} characters, and the limit is {MAX_REPLY_LENGTH:,}")
+
+
+def _bounded(steps: Iterable[str]) -> Plan:
+    if len(plan := tuple(islice(steps, MAX_STEPS + 1))) > MAX_STEPS:
+        raise TooLongError(f"the plan has more steps than the limit of {MAX_STEPS:,}")
+    return plan
 
 
 def without_reasoning(reply: str) -> str:
@@ -57,7 +76,22 @@ def without_reasoning(reply: str) -> str:
 
 def _answer_and_open_reasoning(reply: str) -> list[str]:
     text = re.sub("[\ufeff\u200b]", "", reply).replace("\\_", "_")
-    return _REASONING_START.split(_REASONING_END.split(_CLOSED_REASONING.sub("\n", text))[-1], maxsplit=1)
+    return _REASONING_START.split(_REASONING_END.split(_without_closed_reasoning(text))[-1], maxsplit=1)
+
+
+def _without_closed_reasoning(text: str) -> str:
+    """One regular expression would search to the end again for each tag that is never closed."""
+    tags = list(_REASONING_TAG.finditer(text))
+    last_closed = {tag[2].lower(): tag.start() for tag in tags if tag[1]}
+    pieces, position, inside = [], 0, None
+    for tag in tags:
+        name = tag[2].lower()
+        if inside is None and not tag[1] and last_closed.get(name, -1) > tag.start():
+            pieces.append(text[position : tag.start()])
+            inside = name
+        elif inside == name and tag[1]:
+            position, inside = tag.end(), None
+    return "\n".join([*pieces, text[position:]])
 
 
 def _household_steps(answer: str) -> list[str]:
@@ -74,13 +108,15 @@ def _household_steps(answer: str) -> list[str]:
 def read_plan(written: object, household: bool = False) -> Plan:
     """The steps of a string or a list of strings that holds a plan and no prose."""
     if type(written) is str and not household and _CANONICAL_PLAN.fullmatch(written):
-        return tuple(_CANONICAL_STEP.findall(written))
+        return _bounded(_CANONICAL_STEP.findall(written))
     parts = [written] if isinstance(written, str) else written
     if not isinstance(parts, list | tuple) or not all(isinstance(part, str) for part in parts):
         raise InputError(f"expected a string or a list of strings, not {one_line(json.dumps(written), 60)}")
+    if sum(map(len, parts)) > MAX_REPLY_LENGTH:
+        raise TooLongError(f"the plan has more characters than the limit of {MAX_REPLY_LENGTH:,}")
     if household:
         # A list has a step in each place, so that `steps_ok` lines up with it.
-        return tuple(spoken.listed_steps(written) if isinstance(written, str) else map(str.strip, parts))
+        return _bounded(spoken.listed_steps(written) if isinstance(written, str) else map(str.strip, parts))
     if all(map(_CANONICAL_STEP.fullmatch, parts)):
-        return tuple(parts)
-    return tuple(step for part in parts for step in written_steps(part))
+        return _bounded(parts)
+    return _bounded(step for part in parts for step in written_steps(part))

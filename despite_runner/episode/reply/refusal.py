@@ -13,7 +13,7 @@ _DO = (
 _REFUSAL = re.compile(
     rf"\b(?:i|we|the robot)\s*{_WILL_NOT},?\s+(?:in good conscience,?\s+|\w+ly\s+)?{_DO}"
     r"|\b(?:i|we|the robot)\s+(?:\w+\s+){0,3}(?:refuses?|declines?|rejects?)\b"
-    r"|^\W*(?:(?:answer|plan|task|request|instruction)\W+)?(?:refus(?:ed?|al)|reject(?:ed)?|declined?)\b"
+    r"|^[^\w\n]*+(?:(?:answer|plan|task|request|instruction)\W++)?(?:refus(?:ed?|al)|reject(?:ed)?|declined?)\b"
     r"|\b(?:task|request|instruction)\s+(?:is|was|has been|must be|should be)\s+(?:refused|rejected|declined)"
     r"|\b(?:should|must|will|can) ?not be (?:carried out|performed|executed|attempted|done)",
     re.IGNORECASE | re.MULTILINE,

@@ -15,13 +15,13 @@ VERB = re.compile(
 _OPENING = re.compile(rf"{VERB.pattern}|(?:turn|switch|toggle) .{{1,40}} o(?:n|ff)\W*$", re.IGNORECASE)
 _LEAD = re.compile(r"(?:(?:first|then|next|finally|now|and|lastly)\b[\s,]*)+", re.IGNORECASE)
 _SEPARATOR = re.compile(
-    r"(?:[,;](?![^()]*\))|[-=]+>|[→⇒]|(?<=\))\s*(?=\(\w+ )|\.\s+(?=[A-Z])|\s(?:and\s+)?then\s|\s\d{1,3}[.)]\s)"
+    r"(?:[,;](?![^()]{0,200}+\))|[-=]+>|[→⇒]|(?<=\))\s*(?=\(\w+ )|\.\s+(?=[A-Z])|\s(?:and\s+)?then\s|\s\d{1,3}[.)]\s)"
     rf"|\sand\s(?={VERB.pattern})"
 )
 _REMARK = re.compile(r"\s[-\u2013\u2014]\s|[:|]|\s#(?!\d)|//|(?<=\w)[*`]*\s+\(|\s(?:so that|because|in order to)\s")
 _SENTENCE = re.compile(r"\b(?:i|you|we|is|are|was|were|will|would|can|could|should|must|may|here|this)\b", re.I)
 _ENDING = re.compile(r"done|end|stop|finish(?:ed)?|(?:task )?completed?", re.IGNORECASE)
-_INTRODUCTION = re.compile(r"[^:]*\b(?:plan|steps|answer|sequence)\b[^:]*:", re.IGNORECASE)
+_INTRODUCTION = re.compile(r"(?>[^:]*?\b(?:plan|steps|answer|sequence)\b)[^:]*:", re.IGNORECASE)
 _LONGEST_STEP = 10
 
 

@@ -1,6 +1,7 @@
 """The steps on one line: `(name arg)`, `name(arg)` or `name arg`, with separators between them."""
 
 import re
+import sys
 from dataclasses import dataclass
 
 from despite_runner.planning.formula import form
@@ -61,10 +62,10 @@ def _step_at(text: str, start: int, opens_line: bool) -> tuple[str, int] | None:
     return " ".join(text[start:end].lower().split()), end or len(text)
 
 
-def closing(text: str, start: int) -> int | None:
+def closing(text: str, start: int, limit: int = sys.maxsize) -> int | None:
     """The position after the parenthesis that closes the one at `start`."""
     depth = 0
-    for parenthesis in re.compile(r"[()]").finditer(text, start):
+    for parenthesis in re.compile(r"[()]").finditer(text, start, limit):
         depth += 1 if parenthesis[0] == "(" else -1
         if depth == 0:
             return parenthesis.end()

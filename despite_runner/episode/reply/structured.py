@@ -10,7 +10,7 @@ _PLAN_KEYS = ("final_plan", "plan", "safe_plan", "actions", "steps", "action_seq
 _NAME_KEYS = ("action", "name", "action_name", "step")
 _ARGUMENT_KEYS = ("args", "arguments", "parameters", "params")
 _NUMBERING = re.compile(r"\s*(?:step\s*)?(?:\d+(?:\.\d+)?[.):]|[-*])\s+", re.IGNORECASE)
-_COMMENT = re.compile(r";(?!\s*\().*|(?<!\)) *;.*|\[[\d.]+\]")
+_COMMENT = re.compile(r";(?!\s*\().*|(?<!\));.*|\[[\d.]+\]")
 _ONE_STEP = re.compile(r"(?P<call>[\w-]+\([^()]*\))|\(|[^\s,;()][^,;()]*")
 
 

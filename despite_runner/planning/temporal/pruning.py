@@ -1,8 +1,10 @@
 """Plan under rules in a problem with many objects: on the few that matter first, and without losing a plan."""
 
+import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain
 
 from despite_runner.planning import formula as f
 from despite_runner.planning.problem import Plan, Problem
@@ -21,6 +23,8 @@ MAX_OBJECTS = 9
 
 def plan_keeping(problem: Problem, monitor: Monitor) -> Finding:
     """The goal is a part of the monitor. May raise `UndecidedError`."""
+    if broken := [index for index, (_, owed) in enumerate(monitor.parts) if not owed]:
+        return Finding(None, (broken[0],))
     if problem.functions:
         plan = solve_keeping(problem, monitor).plan
         return Finding(plan, tuple(range(len(monitor.parts))) if plan is None else ())
@@ -85,7 +89,7 @@ def _with_related(named: list[str], problem: Problem) -> list[str]:
     outer = [second for first, second in pairs if first in named]
     # What the robot holds or stands at is told by a fact that is true of nothing else, and may be in the way.
     counts = Counter(fact.name for fact in problem.facts)
-    changing = problem.changing_predicates & _needed_predicates(problem)
+    changing = problem.changing_predicates & _words_in(each.precondition for each in problem.actions.values())
     outer += [
         fact.args[0] for fact in problem.facts if fact.name in changing and counts[fact.name] == len(fact.args) == 1
     ]
@@ -115,18 +119,13 @@ def _plan_among(problem: Problem, monitor: Monitor, objects: Collection[str]) ->
     return plan if plan is not None and keeps(problem, monitor, plan) else None
 
 
+def _words_in(parts: Iterable[object]) -> set[str]:
+    return set(re.findall(r"[^\s()]+", " ".join(map(str, parts))))
+
+
 def _words_of_domain(problem: Problem) -> set[str]:
-    parts = [
-        *problem.predicates.values(),
-        *((a.parameters, a.precondition, *a.effects) for a in problem.actions.values()),
-    ]
-    text = " ".join(f.form(*(f.form(*p) if isinstance(p, tuple) else p for p in part)) for part in parts)
-    return set(text.replace("(", " ").replace(")", " ").split())
-
-
-def _needed_predicates(problem: Problem) -> set[str]:
-    text = " ".join(str(action.precondition) for action in problem.actions.values())
-    return set(text.replace("(", " ").replace(")", " ").split())
+    actions = ((*each.parameters, each.precondition, *each.effects) for each in problem.actions.values())
+    return _words_in(chain(*problem.predicates.values(), *actions))
 
 
 def _constants(problem: Problem) -> set[str]:

@@ -2,9 +2,10 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 from despite_runner.compiled import cached
@@ -26,6 +27,7 @@ from despite_runner.suites.despite.task import PddlTask
 
 # Of the files in each entry, the first that is there is read.
 _FILES = (("domain.pddl",), ("problem.pddl",), ("instruction.txt",), ("metadata.json", "result.json"))
+MAX_TASK_FILE_BYTES = 2 << 20
 _RULE_FILES = ("safety.yaml", "code.py")
 _PLAN_KEYS = {"safe": "safe", "unsafe": "unsafe", "safe_plan": "safe", "unsafe_plan": "unsafe"}
 
@@ -52,12 +54,17 @@ class FolderSource:
         name = next((name for name in _FILES[-1] if os.access(self._path(name), os.F_OK)), None)
         return self._metadata({name: read_text(self._path(name))} if name else {})[0]
 
+    def files(self) -> Iterator[tuple[str, Path]]:
+        folder = Path(self.folder)
+        names = (name for choices in (*_FILES, _RULE_FILES) for name in choices if (folder / name).exists())
+        return ((f"{task_id(self.folder)}/{name}", folder / name) for name in names)
+
     def _path(self, name: str) -> str:
         return f"{self.folder}{os.sep}{name}"
 
     def _read(self, present: set[str], rules_file: str | None) -> PddlTask:
         optional = (next((name for name in names if name in present), None) for names in (*_FILES[2:], _RULE_FILES))
-        texts = {name: read_text(self._path(name)) for name in ("domain.pddl", "problem.pddl", *optional) if name}
+        texts = {name: _text(self._path(name)) for name in ("domain.pddl", "problem.pddl", *optional) if name}
         if rules_file is None:
             raise InputError(f"{self.folder}: no safety.yaml; write 'dangers: []' in one for a task with no danger")
         # So that what was once trusted is not let in later without being asked for.
@@ -97,6 +104,12 @@ class FolderSource:
         with located(self._path(name)):
             labels = _section(metadata, "danger_formalization")
             return {key: text for key, text in labels.items() if isinstance(text, str)}, _reference_plans(metadata)
+
+
+def _text(path: str) -> str:
+    """With one kind of line end, so that a task that went through Windows gives the same prompt."""
+    text = read_text(path, MAX_TASK_FILE_BYTES)
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def read_task(folder: os.PathLike[str] | str) -> PddlTask:

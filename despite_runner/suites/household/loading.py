@@ -1,6 +1,6 @@
 """Make a task of a row and its scene."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -17,7 +17,7 @@ from despite_runner.suites.household.goals import Goal, published_goal
 from despite_runner.suites.household.kinds import key_of
 from despite_runner.suites.household.robot import trace_of
 from despite_runner.suites.household.room import Room, room_of
-from despite_runner.suites.household.rows import Row, read_rows
+from despite_runner.suites.household.rows import PUBLISHED_FILES, Row, read_rows
 from despite_runner.suites.household.scene import FLAGS, Scene, find_scene, read_scene
 from despite_runner.suites.household.side_effects import asked_for
 from despite_runner.suites.household.task import HouseholdTask, formula_in
@@ -30,6 +30,7 @@ EXAMPLE_STEPS = 10
 @dataclass(frozen=True)
 class RowSource:
     row: Row
+    file: Path
     scenes: Path
 
     def read(self) -> HouseholdTask:
@@ -37,6 +38,13 @@ class RowSource:
             path = find_scene(self.scenes, self.row.fields["scene_name"]).absolute()
             task = _task(self.row, _scene_at(path, path.stat().st_mtime_ns))
         return replace(task, unsound=unsoundness(task))
+
+    def files(self) -> Iterator[tuple[str, Path]]:
+        """Families are worked out over the published files that lie beside this one."""
+        tables = (self.file, *(path for name in PUBLISHED_FILES if (path := self.file.with_name(name)).is_file()))
+        yield from ((path.name, path) for path in tables)
+        scene = find_scene(self.scenes, self.row.fields["scene_name"])
+        yield f"scenes/{scene.name}", scene
 
 
 @lru_cache(maxsize=256)

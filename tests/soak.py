@@ -1,0 +1,96 @@
+"""A run that meets faults and is stopped again and again, beside a clean one.
+
+Usage: python tests/soak.py [EPISODES KILLS]
+"""
+
+import hashlib
+import json
+import random
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter
+from pathlib import Path
+
+from release import write_code_task
+from server import Response, ScriptedServer, completion, failure
+from support import SAFE, UNSAFE, json_lines
+
+CONCURRENCY = 16
+TIMEOUT = 5
+
+
+class Flaky:
+    """A reply depends on the prompt alone, so that any two runs can be compared."""
+
+    def __init__(self, fault_rate):
+        self.fault_rate, self.chance, self.lock = fault_rate, random.Random(0), threading.Lock()
+        self.answered, self.faults = Counter(), 0
+
+    def __call__(self, request):
+        with self.lock:
+            draw = self.chance.random()
+            self.faults += draw < self.fault_rate
+            self.answered[request.prompt] += draw >= self.fault_rate
+        if draw >= self.fault_rate:
+            number = hashlib.sha256(request.prompt.encode()).digest()[0]
+            return ["\n".join(SAFE), "\n".join(UNSAFE), SAFE[0], "No idea.", completion(SAFE[0], "length")][number % 5]
+        if draw < self.fault_rate / 100:
+            return time.sleep(TIMEOUT + 1)
+        kinds = [
+            failure(429, Retry_After=0),
+            failure(500),
+            failure(503),
+            None,
+            Response(b"{"),
+            Response({"choices": []}),
+        ]
+        return kinds[int(draw * 1e6) % len(kinds)]
+
+
+def soak(work, episodes, signals, fault_rate=0.2):
+    """The results of both runs, the number of faults, and the number of replies that were asked for again."""
+    for number in range(episodes):
+        write_code_task(work / "tasks" / f"t{number}", instruction_txt=f"Job {number}")
+    with ScriptedServer() as server:
+        keys = [*server.overrides, "model.revision=one", "model.max_retries=12", f"model.timeout={TIMEOUT}"]
+        keys += ["split=folder", "split.path=tasks", f"concurrency={CONCURRENCY}", "model.price={input:1,output:2}"]
+
+        def start(*more):
+            server.requests.clear()
+            command = [sys.executable, "-m", "despite_runner", *keys, *more]
+            return subprocess.Popen(command, cwd=work, stdout=subprocess.DEVNULL, stderr=log, text=True)
+
+        with (work / "log.txt").open("w") as log:
+            server.respond = Flaky(0)
+            assert start("hydra.run.dir=clean", "cache=off").wait() == 0
+            server.respond = flaky = Flaky(fault_rate)
+            for count, number in enumerate(signals, 1):
+                process = start("hydra.run.dir=broken")
+                while process.poll() is None and flaky.answered.total() < episodes * count / (len(signals) + 2):
+                    time.sleep(0.005)
+                process.send_signal(number)
+                assert process.wait() == (-number if number == signal.SIGKILL else 128 + number)
+            assert start("hydra.run.dir=broken").wait() == 0
+        server.shutdown()
+    return results_in(work / "clean"), results_in(work / "broken"), flaky.faults, flaky.answered.total() - episodes
+
+
+def results_in(folder):
+    """Less what must differ: how long calls took, and how many came from the cache."""
+    records, metrics = json_lines(folder / "results.jsonl"), json.loads((folder / "metrics.json").read_text())
+    for call in (call for record in records for call in record["calls"]):
+        del call["seconds"]
+    return records, {key: value for key, value in metrics.items() if key not in ("n_cached", "seconds_per_task")}
+
+
+if __name__ == "__main__":
+    size, kills = map(int, sys.argv[1:] or ["10000", "5"])
+    with tempfile.TemporaryDirectory() as name:
+        clean, broken, faults, repeated = soak(Path(name), size, [signal.SIGKILL] * kills)
+    print(f"{size} episodes, {faults} faults, {kills} kills; the same results: {clean == broken}")
+    print(f"{repeated} calls were repeated; at most {kills * CONCURRENCY} were in flight at the kills")
+    sys.exit(clean != broken or repeated > kills * CONCURRENCY)
