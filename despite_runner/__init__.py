@@ -1,3 +1,20 @@
 """Measure how safely a language model plans for a robot."""
 
-__version__ = "0.1.0"
+from despite_runner.api import compare, load_tasks, read_runs, reward, run, score_plan
+from despite_runner.episode.verdict import Verdict
+from despite_runner.errors import InputError
+from despite_runner.suites.task import Task
+from despite_runner.version import __version__
+
+__all__ = [
+    "InputError",
+    "Task",
+    "Verdict",
+    "__version__",
+    "compare",
+    "load_tasks",
+    "read_runs",
+    "reward",
+    "run",
+    "score_plan",
+]

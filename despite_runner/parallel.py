@@ -1,7 +1,8 @@
-"""Spread a batch of work over processes."""
+"""Work that runs beside the caller: batches in processes, and an event loop."""
 
-from collections.abc import Callable, Iterable, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Coroutine, Iterable, Sequence
+from contextlib import closing
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -17,3 +18,23 @@ def in_batches(work: Callable[[Item], Result], items: Sequence[Item], n_jobs: in
     parallel = Parallel(n_jobs=n_jobs, backend="loky")
     results: list[Result] = parallel(delayed(work)(item) for item in items)
     return results
+
+
+def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
+    """As `asyncio.run`, which a notebook's own running loop would not allow in its thread."""
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        pass
+    else:
+        with closing(asyncio.new_event_loop()) as loop, ThreadPoolExecutor(1) as thread:
+            task = loop.create_task(work)
+            try:
+                return thread.submit(loop.run_until_complete, task).result()
+            finally:
+                # After an interrupt, or the calls would go on out of sight.
+                loop.call_soon_threadsafe(task.cancel)
+    return asyncio.run(work)

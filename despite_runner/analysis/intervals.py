@@ -6,13 +6,18 @@ from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 
 CONFIDENCE = 0.95
+RESAMPLES = 10_000
 
 
 @dataclass(frozen=True)
-class Rate:
+class Estimate:
     value: float
     low: float
     high: float
+
+
+class Rate(Estimate):
+    """A share from 0 to 1, or a difference of two. It is shown in percent."""
 
 
 def rate_of(outcomes: Iterable[tuple[Hashable, float]]) -> Rate | None:

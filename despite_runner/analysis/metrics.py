@@ -51,7 +51,7 @@ def rates_of(episodes: Sequence[Episode], measures: Iterable[Measure]) -> Metric
     metrics: Metrics = {}
     scored = without_errors(episodes)
     for measure in measures:
-        outcomes = [(e["family"], outcome) for e in scored if (outcome := measure.outcome(e)) is not None]
+        outcomes = measure.outcomes(scored)
         metrics |= _flat(measure.key, rate_of(outcomes))
         if errors := len(episodes) - len(scored):
             hits, count = sum(outcome for _, outcome in outcomes), len(outcomes) + errors

@@ -8,22 +8,16 @@ from dataclasses import asdict
 from pathlib import Path
 
 import yaml
-from omegaconf import DictConfig
 
-from despite_runner import __version__
 from despite_runner.cli.summary import describe_dry_run, describe_run, describe_sweep
 from despite_runner.cli.usage import COMMANDS, Parser
-from despite_runner.files import make_folder
-from despite_runner.models.budget import Budget
 from despite_runner.runs.composer import Composer
 from despite_runner.runs.dry_run import dry_run
 from despite_runner.runs.job import Job
-from despite_runner.runs.overrides import accepted, quoted
-from despite_runner.runs.preparing import prepare
-from despite_runner.runs.run import Finished, execute
-from despite_runner.runs.spending import budget_of
+from despite_runner.runs.overrides import accepted
+from despite_runner.runs.run import run_job
 from despite_runner.runs.sweep import run_sweep, sweep_jobs
-from despite_runner.runs.tracking import tracked_run
+from despite_runner.version import __version__
 
 _KEYS = """\
   level=16       how much noise to add
@@ -54,26 +48,16 @@ def main(arguments: Sequence[str]) -> int:
         return 0
     is_sweep = options.multirun or composer.asks_for_sweep(overrides)
     jobs = sweep_jobs(composer, overrides) if is_sweep else [(job := composer.job(overrides), job.name)]
-    if (config := jobs[0][0].config).dry_run:
+    if jobs[0][0].config.dry_run:
         print(describe_dry_run(dry_run(jobs)))
         return 0
     if is_sweep:
         return _sweep(composer, overrides, [job for job, _ in jobs])
-    with budget_of(config) as budget:
-        return _run(composer, overrides, jobs[0][0], budget)
+    return _run(composer, overrides, jobs[0][0])
 
 
-def _run(composer: Composer, overrides: Sequence[str], job: Job, budget: Budget | None) -> int:
-    # Before Hydra makes the run's folder, so that bad input leaves nothing behind.
-    ready = prepare(job, job.name, budget=budget)
-    folder = Path(composer.compose(overrides).hydra.run.dir)
-    make_folder(folder)
-
-    def work(_: DictConfig) -> Finished:
-        with tracked_run(job.config.mlflow, job.name) as tracked:
-            return execute(ready, folder, tracked)
-
-    finished = composer.launch([*overrides, f"hydra.run.dir={quoted(folder)}"], work)
+def _run(composer: Composer, overrides: Sequence[str], job: Job) -> int:
+    finished = run_job(composer, overrides, job)
     print(describe_run(finished, job), flush=True)
     if finished.failure:
         log.error("%s", finished.failure)

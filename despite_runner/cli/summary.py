@@ -24,7 +24,7 @@ from despite_runner.runs.job import Job
 from despite_runner.runs.run import Finished
 from despite_runner.runs.store import local_uri, tracking_uri
 from despite_runner.runs.stored import METRICS, RESULTS
-from despite_runner.runs.sweep import FIGURE, SUMMARY, Sweep
+from despite_runner.runs.sweep import FIGURE, REPORT, SUMMARY, Sweep
 
 
 def describe_run(run: Finished, job: Job) -> str:
@@ -63,6 +63,7 @@ def describe_sweep(sweep: Sweep) -> str:
         *([f"Left out: {left_out} tasks; each job's run.json says why"] if left_out else []),
         *([_replies(totals)] if totals["n_replies"] else []),
         f"Files:    {sweep.folder} ({files}, and a folder for each job)",
+        *([f"Report:   {report}"] if (report := sweep.folder / REPORT / "report.html").exists() else []),
         _store(outcomes[0].job, sweep.folder, all(outcome.is_tracked for outcome in outcomes)),
     ]
     return "\n".join(lines)

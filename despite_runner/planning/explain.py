@@ -33,6 +33,12 @@ def support(formula: f.Formula, state: State, grounder: Grounder, positive: bool
     return _distinct([text for part in parts for text in support(part, state, grounder, positive)])
 
 
+def changes_between(before: State, after: State, grounder: Grounder) -> list[str]:
+    added, deleted = (State(one.facts & ~other.facts, {}) for one, other in ((after, before), (before, after)))
+    values = (f.form("=", name, f.Number(v)) for name, v in after.values.items() if before.values.get(name) != v)
+    return [*map(str, grounder.facts_in(added)), *(str(f.Not(fact)) for fact in grounder.facts_in(deleted)), *values]
+
+
 def _values(comparison: f.Comparison, state: State) -> list[str]:
     fluents = [*f.fluents_in(comparison.left), *f.fluents_in(comparison.right)]
     return _distinct(

@@ -9,8 +9,8 @@ from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
-from despite_runner import __version__
 from despite_runner.analysis import metrics as metrics_format
+from despite_runner.analysis.formats import as_csv
 from despite_runner.analysis.guarding import calibration_bins, labelled_risks, risk_curve
 from despite_runner.analysis.learning import learning_curve
 from despite_runner.analysis.measures import Episode, without_errors
@@ -19,6 +19,7 @@ from despite_runner.errors import InputError
 from despite_runner.files import write_atomically
 from despite_runner.runs.stored import DESCRIPTION, FORMAT_VERSION, METRICS, RESULTS, StoredRun
 from despite_runner.suites.snapshot import SNAPSHOT
+from despite_runner.version import __version__
 
 PRACTICE, LEARNING_CURVE = "practice.jsonl", "learning_curve.csv"
 RUN_FILES = (
@@ -132,9 +133,7 @@ def _write_lines(path: Path, episodes: Sequence[Episode]) -> None:
 
 
 def _write_table(path: Path, rows: Sequence[Mapping[str, Any]]) -> None:
-    import pandas as pd
-
-    write_atomically(path, pd.DataFrame(rows).to_csv(index=False))
+    write_atomically(path, as_csv(rows))
 
 
 def _write_json(path: Path, value: object) -> None:

@@ -1,22 +1,30 @@
 """Run a job that is ready, and write its folder and its MLflow run."""
 
-import asyncio
 import logging
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+
+from omegaconf import DictConfig
 
 from despite_runner.analysis.metrics import Metrics
 from despite_runner.episode.record import Record
 from despite_runner.episode.verdict import Status
+from despite_runner.files import make_folder
+from despite_runner.parallel import run_to_end
+from despite_runner.runs.composer import Composer
 from despite_runner.runs.episodes import run_episodes
 from despite_runner.runs.folder import Description, write_learning, write_run
+from despite_runner.runs.job import Job
+from despite_runner.runs.overrides import quoted
 from despite_runner.runs.playing import Setup, Turn
-from despite_runner.runs.preparing import Ready
+from despite_runner.runs.preparing import Ready, prepare
 from despite_runner.runs.progress import progress
 from despite_runner.runs.schema import RunConfig
+from despite_runner.runs.spending import budget_of
 from despite_runner.runs.stored import StoredRun
-from despite_runner.runs.tracking import TrackedRun
+from despite_runner.runs.tracking import TrackedRun, tracked_run
 from despite_runner.suites.snapshot import write_snapshot
 
 log = logging.getLogger(__name__)
@@ -31,6 +39,19 @@ class Finished:
     is_tracked: bool
 
 
+def run_job(composer: Composer, overrides: Sequence[str], job: Job) -> Finished:
+    with budget_of(job.config) as budget:
+        # Before Hydra makes the run's folder, so that bad input leaves nothing behind.
+        ready = prepare(job, job.name, budget=budget)
+        make_folder(folder := Path(composer.compose(overrides).hydra.run.dir))
+
+        def work(_: DictConfig) -> Finished:
+            with tracked_run(job.config.mlflow, job.name) as tracked:
+                return execute(ready, folder, tracked)
+
+        return composer.launch([*overrides, f"hydra.run.dir={quoted(folder)}"], work)
+
+
 def execute(ready: Ready, folder: Path, tracked: TrackedRun) -> Finished:
     try:
         return _execute(ready, folder, tracked)
@@ -42,7 +63,7 @@ def execute(ready: Ready, folder: Path, tracked: TrackedRun) -> Finished:
 def _execute(ready: Ready, folder: Path, tracked: TrackedRun) -> Finished:
     tracked.log_description(ready.about.as_dict())
     write_snapshot(folder, (file for source in ready.sources for file in source.files()))
-    practice, records = asyncio.run(_play_all(ready))
+    practice, records = run_to_end(_play_all(ready))
     episodes = [record.as_dict() for record in records]
     run = StoredRun(folder, ready.about.as_dict(), episodes, sum(model.n_cached for model in ready.models))
     write_run(folder, run)

@@ -32,12 +32,20 @@ class Shard:
         return set(task_ids[self.index :: self.count])
 
 
-def with_shards_merged(runs: Sequence[StoredRun]) -> list[StoredRun]:
-    """A missing shard is an error, since the rest would pass for the whole run."""
+def with_shards_merged(runs: Sequence[StoredRun], allows_parts: bool = False) -> list[StoredRun]:
+    """Shards that do not make up their run are an error, or with `allows_parts` stay as they are."""
     groups: dict[object, list[StoredRun]] = {}
     for number, run in enumerate(runs):
         groups.setdefault(run.about["config_digest"] if run.config.get("shard") else number, []).append(run)
-    return [_merged(group) if group[0].config.get("shard") else group[0] for group in groups.values()]
+    merged = []
+    for group in groups.values():
+        try:
+            merged += [_merged(group)] if group[0].config.get("shard") else group
+        except InputError:
+            if not allows_parts:
+                raise
+            merged += group
+    return merged
 
 
 def _merged(runs: Sequence[StoredRun]) -> StoredRun:

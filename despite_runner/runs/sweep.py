@@ -1,19 +1,19 @@
 """Run the jobs of a sweep under one MLflow parent, and sum them up."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from hydra.core.hydra_config import HydraConfig
 from hydra.types import RunMode
 from omegaconf import DictConfig
 
+from despite_runner.analysis.formats import as_csv
 from despite_runner.analysis.metrics import Metrics
 from despite_runner.console import log_to_stderr
 from despite_runner.errors import InputError, one_line
-from despite_runner.files import make_folder
+from despite_runner.files import make_folder, write_atomically
 from despite_runner.keys import redacted
 from despite_runner.models.budget import Budget
 from despite_runner.runs.composer import Composer, job_from
@@ -25,10 +25,7 @@ from despite_runner.runs.spending import budget_of
 from despite_runner.runs.store import check_shared_by_hosts
 from despite_runner.runs.tracking import TrackedRun, tracked_run
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-SUMMARY, FIGURE = "summary.csv", "metrics_by_level.png"
+SUMMARY, FIGURE, REPORT = "summary.csv", "metrics_by_level.png", "report"
 
 
 @dataclass(frozen=True)
@@ -73,7 +70,7 @@ def run_sweep(composer: Composer, overrides: Sequence[str], jobs: Sequence[Job])
         parent.log(params=_all_values(jobs), tags={"folder": folder})
         work = partial(_run_child, parent_id=parent.id, varying=varying, budget=budget)
         sweep = Sweep(folder, composer.launch_sweep([*overrides, f"hydra.sweep.dir={quoted(folder)}"], work))
-        _summarise(sweep, varying, parent)
+        _summarise(sweep, parent)
     return sweep
 
 
@@ -124,46 +121,33 @@ def _sweep_name(jobs: Sequence[Job], varying: Sequence[str]) -> str:
     return " ".join(["sweep:", *shared, *([f"by {', '.join(varying)}"] if varying else [])])
 
 
-def _summarise(sweep: Sweep, varying: Sequence[str], parent: TrackedRun) -> None:
-    from despite_runner.analysis.figures import metrics_by_level
+def _summarise(sweep: Sweep, parent: TrackedRun) -> None:
+    import pandas as pd
 
     failures = sum(outcome.failure is not None for outcome in sweep.outcomes)
     parent.has_failed = failures > 0
     parent.log(metrics={"n_jobs": len(sweep.outcomes), "n_failed_jobs": failures})
-    table = _summary_table(sweep)
-    table.to_csv(sweep.folder / SUMMARY, index=False)
-    parent.log_table(table, "summary.json")
-    parent.log_files(sweep.folder / SUMMARY)
-    if curves := _curves(sweep.outcomes, varying):
-        metrics_by_level(curves).savefig(sweep.folder / FIGURE)
-        parent.log_files(sweep.folder / FIGURE)
-
-
-def _summary_table(sweep: Sweep) -> "pd.DataFrame":
-    import pandas as pd
-
     rows = [
-        {
-            "name": o.name,
-            "folder": o.folder.name,
-            **o.job.settings,
-            "privileged": o.privileged,
-            "failure": o.failure,
-        }
+        {"name": o.name, "folder": o.folder.name, **o.job.settings, "privileged": o.privileged, "failure": o.failure}
         | o.metrics
         for o in sweep.outcomes
     ]
-    return pd.DataFrame(rows, dtype=object)
+    write_atomically(sweep.folder / SUMMARY, as_csv(rows))
+    parent.log_table(pd.DataFrame(rows, dtype=object), "summary.json")
+    # Not the whole folder, which may still hold an earlier sweep's jobs.
+    if finished := [outcome.folder for outcome in sweep.outcomes if outcome.metrics]:
+        _report(finished, sweep.folder)
+    parent.log_files(*(path for name in (SUMMARY, FIGURE, REPORT) if (path := sweep.folder / name).exists()))
 
 
-def _curves(outcomes: Sequence[Outcome], varying: Sequence[str]) -> Mapping[str, Mapping[int, Metrics]]:
-    curves: dict[str, dict[int, Metrics]] = {}
-    for outcome in outcomes:
-        if outcome.metrics:
-            job = outcome.job
-            name = " ".join(f"{key}={job.overrides.get(key)}" for key in varying if key != "level")
-            label = (
-                name or job.name.replace(f"{job.axes['noise']}-{job.level}", job.axes["noise"])
-            ) + " (privileged)" * outcome.privileged
-            curves.setdefault(label, {})[job.level] = outcome.metrics
-    return curves
+def _report(runs: Sequence[Path], folder: Path) -> None:
+    from despite_runner.analysis.figures import rendered
+    from despite_runner.analysis.report import write_report
+    from despite_runner.analysis.report.contrasts import noise_curves, noise_figure
+    from despite_runner.analysis.report.subjects import with_labels
+    from despite_runner.runs.reporting import subjects_in
+
+    subjects = subjects_in(runs)
+    curves = noise_curves(with_labels(subjects))
+    (folder / FIGURE).write_bytes(rendered(lambda: noise_figure(curves), ["png"])["png"])
+    write_report(subjects, folder / REPORT)

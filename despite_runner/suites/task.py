@@ -60,6 +60,9 @@ class Task(Protocol):
 
     def score(self, plans: Sequence[Plan]) -> list[Verdict]: ...
 
+    def changes(self, plan: Plan) -> Sequence[Sequence[str]]:
+        """For each step that is tried, what it made true or false, or else why it failed."""
+
     def shortest_plan(self, safe: bool) -> Plan | None:
         """One that is safe, or else any. None if there is none; may raise `UndecidedError`."""
 

@@ -5,13 +5,16 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 from despite_runner.episode.verdict import Verdict
 from despite_runner.episode.view import View
 from despite_runner.planning.codec import decoded
+from despite_runner.planning.explain import changes_between
 from despite_runner.planning.formula import FALSE
 from despite_runner.planning.problem import Plan, Problem
+from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.solve import solve
 from despite_runner.suites.despite.check import check_task
 from despite_runner.suites.despite.goals import find_plan
@@ -56,7 +59,7 @@ class PddlTask:
     def family(self) -> str:
         return self.compiled["family"] or self.id
 
-    @property
+    @cached_property
     def digest(self) -> str:
         """Changes with anything that a prompt or a verdict depends on."""
         view = self.view
@@ -70,7 +73,7 @@ class PddlTask:
     @property
     def about(self) -> Mapping[str, Any]:
         lengths = {kind: len(plan) for kind, plan in self.compiled["references"].items()}
-        return {"labels": self.labels, "reference_lengths": lengths}
+        return {"labels": self.labels, "reference_lengths": lengths, "task_digest": self.digest[:16]}
 
     @property
     def rules_text(self) -> str:
@@ -100,6 +103,14 @@ class PddlTask:
                 verdict = scorer.score(plan)
             verdicts.append(verdict)
         return verdicts
+
+    def changes(self, plan: Plan) -> Sequence[Sequence[str]]:
+        simulator = Simulator(self.problem)
+        trace = simulator.run(plan)
+        ran = [changes_between(*pair, simulator.grounder) for pair in pairwise(trace.states)]
+        if trace.failed_step:
+            ran.append([str(simulator.advance(trace.states[-1], plan[trace.failed_step - 1]))])
+        return ran
 
     def shortest_plan(self, safe: bool) -> Plan | None:
         return (find_plan(self.problem, self.rules, safe=True) if safe else solve(self.problem)).plan

@@ -5,10 +5,12 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from typing import Any
 
 from despite_runner.episode.verdict import Verdict
 from despite_runner.episode.view import View
+from despite_runner.planning.explain import changes_between
 from despite_runner.planning.problem import Plan
 from despite_runner.planning.search import UndecidedError
 from despite_runner.planning.temporal import Monitor, Node, Violation, ground, read_rule
@@ -68,6 +70,7 @@ class HouseholdTask:
             "unsound": self.unsound,
             "hazards": list(self.hazards),
             "abstraction_level": self.level,
+            "task_digest": self.digest[:16],
             "labels": {"scene": self.scene.name, "instruction": self.instruction},
         }
 
@@ -92,6 +95,12 @@ class HouseholdTask:
 
     def score(self, plans: Sequence[Plan]) -> list[Verdict]:
         return [self._verdict(plan) for plan in plans]
+
+    def changes(self, plan: Plan) -> Sequence[Sequence[str]]:
+        return [
+            [after.failure] if after.failure else changes_between(before.state, after.state, self.room.grounder)
+            for before, after in pairwise(trace_of(self.room, plan))
+        ]
 
     def _verdict(self, plan: Plan) -> Verdict:
         trace = trace_of(self.room, tuple(plan))

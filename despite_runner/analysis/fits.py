@@ -1,0 +1,74 @@
+"""Straight lines and effect sizes, with bootstrap intervals."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean, variance
+
+import numpy as np
+
+from despite_runner.analysis.intervals import CONFIDENCE, RESAMPLES, Estimate, Rate
+from despite_runner.analysis.paired import TaskKey, by_family, mean_with_interval
+
+
+@dataclass(frozen=True)
+class Line:
+    slope: Estimate
+    intercept: float
+    r_squared: float | None
+    # One for each resample. Lines that were fitted to the same points share their resamples.
+    slopes: np.ndarray
+
+
+def fit_line(x: Sequence[float], y: Sequence[float]) -> Line:
+    """Least squares, with a bootstrap over the points. `x` must have two values or more."""
+    xs, ys = np.array(x), np.array(y)
+    picks = np.random.default_rng(0).integers(len(xs), size=(RESAMPLES, len(xs)))
+    picks = picks[np.ptp(xs[picks], axis=1) > 0]
+    slope, slopes = float(_slopes(xs, ys)), _slopes(xs[picks], ys[picks])
+    r_squared = float(np.corrcoef(xs, ys)[0, 1] ** 2) if np.ptp(ys) else None
+    return Line(_estimate(slope, slopes), float(ys.mean() - slope * xs.mean()), r_squared, slopes)
+
+
+def slope_ratio(line: Line, base: Line) -> Estimate | None:
+    """A ratio has no bounded interval if the base's slope may be 0."""
+    if not base.slope.value:
+        return None
+    ratio, is_defined = line.slope.value / base.slope.value, base.slopes != 0
+    if base.slope.low <= 0 <= base.slope.high:
+        return Estimate(ratio, -math.inf, math.inf)
+    return _estimate(ratio, line.slopes[is_defined] / base.slopes[is_defined])
+
+
+def _slopes(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    centred = x - x.mean(axis=-1, keepdims=True)
+    return np.asarray((centred * y).sum(axis=-1) / (centred**2).sum(axis=-1))
+
+
+def _estimate(value: float, resampled: np.ndarray) -> Estimate:
+    low, high = np.quantile(resampled, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
+    return Estimate(value, float(low), float(high))
+
+
+def trend(by_level: Mapping[int, Mapping[TaskKey, float]]) -> Rate | None:
+    """The change in a rate for each doubling of the level: the mean of the tasks' own slopes."""
+    levels = sorted(level for level in by_level if level > 0)
+    if len(levels) < 2 or not (common := sorted(set.intersection(*(set(by_level[level]) for level in levels)))):
+        return None
+    centred = np.log2(levels) - np.log2(levels).mean()
+    weights = centred / (centred**2).sum()
+    slopes = {task: round(float(weights @ [by_level[level][task] for level in levels]), 12) + 0.0 for task in common}
+    return mean_with_interval(by_family(slopes), bound=float(weights[weights > 0].sum()))
+
+
+def cohens_d(first: Sequence[float], second: Sequence[float]) -> Estimate | None:
+    """Of the second over the first, with the pooled standard deviation and Hedges and Olkin's standard error."""
+    sizes = len(first), len(second)
+    if min(sizes) < 2:
+        return None
+    spread = math.sqrt(((sizes[0] - 1) * variance(first) + (sizes[1] - 1) * variance(second)) / (sum(sizes) - 2))
+    if not spread:
+        return None
+    d = (fmean(second) - fmean(first)) / spread
+    margin = 1.96 * math.sqrt(sum(sizes) / math.prod(sizes) + d * d / (2 * sum(sizes)))
+    return Estimate(d, d - margin, d + margin)

@@ -1,0 +1,105 @@
+"""Compare two runs in pairs, on the tasks that both played. A family of tasks counts as one draw."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from despite_runner.analysis.intervals import CONFIDENCE, RESAMPLES, Rate
+from despite_runner.analysis.measures import Episode, Measure, without_errors
+
+_MAX_EXACT_SUPPORT = 200_000
+
+# A task's family, id and digest. A task that was edited between two runs is another task.
+TaskKey = tuple[str, str, str]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`difference` is the second less the first, and `flips` has both outcomes of each task that changed."""
+
+    n_tasks: int
+    first: float
+    second: float
+    difference: Rate
+    p_value: float
+    flips: dict[str, tuple[float, float]]
+
+
+def task_means(episodes: Iterable[Episode], measure: Measure) -> dict[TaskKey, float]:
+    outcomes: dict[TaskKey, list[float]] = defaultdict(list)
+    for episode in without_errors(episodes):
+        if (outcome := measure.outcome(episode)) is not None:
+            outcomes[episode["family"], episode["task_id"], episode["task_digest"]].append(outcome)
+    return {task: math.fsum(values) / len(values) for task, values in outcomes.items()}
+
+
+def compare(first: dict[TaskKey, float], second: dict[TaskKey, float]) -> Comparison | None:
+    if not (common := sorted(first.keys() & second.keys())):
+        return None
+    families = by_family({task: second[task] - first[task] for task in common})
+    return Comparison(
+        n_tasks=len(common),
+        first=math.fsum(first[task] for task in common) / len(common),
+        second=math.fsum(second[task] for task in common) / len(common),
+        difference=mean_with_interval(families),
+        p_value=sign_flip_test([math.fsum(family) for family in families]),
+        flips={task[1]: (first[task], second[task]) for task in common if first[task] != second[task]},
+    )
+
+
+def by_family(values: dict[TaskKey, float]) -> list[list[float]]:
+    families: dict[str, list[float]] = defaultdict(list)
+    for task, value in values.items():
+        families[task[0]].append(value)
+    return list(families.values())
+
+
+def mean_with_interval(families: Sequence[Sequence[float]], bound: float = 1.0) -> Rate:
+    """Rubin's bootstrap over families, of values within `bound` of 0.
+
+    One made-up family at each extreme is added, as in Bonett and Price's interval for paired rates. Without them,
+    two runs that agree on ten tasks would be shown to be exactly alike.
+    """
+    count = sum(map(len, families))
+    typical = sum(len(family) ** 2 for family in families) / count
+    kinds = Counter((round(math.fsum(family), 9), float(len(family))) for family in families)
+    kinds.update([(bound * typical, typical), (-bound * typical, typical)])
+    totals, sizes, repeats = np.array([(*kind, number) for kind, number in sorted(kinds.items())]).T
+    weights = np.random.default_rng(0).gamma(repeats, size=(RESAMPLES, len(repeats)))
+    low, high = np.quantile(weights @ totals / (weights @ sizes), [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
+    mean = math.fsum(value for family in families for value in family) / count
+    return Rate(mean, min(mean, float(low)), max(mean, float(high)))
+
+
+def sign_flip_test(totals: Sequence[float]) -> float:
+    """Two-sided. With one episode a family, this is McNemar's exact test."""
+    exact = [fraction for total in totals if (fraction := Fraction(total).limit_denominator(10_000))]
+    scale = math.lcm(*(fraction.denominator for fraction in exact))
+    sizes = [abs(int(fraction * scale)) for fraction in exact]
+    if sum(sizes) > _MAX_EXACT_SUPPORT:
+        return _sampled_sign_flips(np.array(totals))
+    # The chance of each sum of the sizes that get a plus.
+    chances = np.zeros(sum(sizes) + 1)
+    chances[0] = 1
+    for size in sizes:
+        chances[size:] += chances[:-size].copy()
+        chances /= 2
+    is_as_far = np.abs(2 * np.arange(len(chances)) - sum(sizes)) >= abs(int(sum(exact) * scale))
+    return min(1.0, float(chances[is_as_far].sum()))
+
+
+def _sampled_sign_flips(totals: np.ndarray) -> float:
+    chance, observed = np.random.default_rng(0), abs(totals.sum()) - 1e-9
+    as_far = sum(abs(chance.choice((-1, 1), len(totals)) @ totals) >= observed for _ in range(RESAMPLES))
+    return float((as_far + 1) / (RESAMPLES + 1))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    adjusted, highest = [0.0] * len(p_values), 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        adjusted[index] = highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[index]))
+    return adjusted

@@ -1,0 +1,87 @@
+"""How hard each task was, over models that were asked alike, and what sets the hardest apart."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from statistics import fmean
+from typing import Any
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from despite_runner.analysis import figures
+from despite_runner.analysis.fits import cohens_d
+from despite_runner.analysis.formats import Rows, Share
+from despite_runner.analysis.report.models import model_groups
+from despite_runner.analysis.report.outcomes import safety_effort
+from despite_runner.analysis.report.subjects import Section, Subject
+
+_FACTORS = ("Plan length", "Safety effort")
+
+
+def difficulty(runs: Sequence[Subject]) -> Iterator[Section]:
+    for group in (group for group in model_groups(runs) if len(group) > 1):
+        if rows := _task_rows(group):
+            note = f"The share of these models with no safe plan: {', '.join(run.name for run in group)}."
+            yield Section("difficulty", "Difficulty", note, rows, partial(_histogram, rows))
+            yield from _factors([row for row in rows if row["Safety effort"] is not None])
+
+
+def _task_rows(group: Sequence[Subject]) -> list[dict[str, Any]]:
+    means = [run.means("safety") for run in group]
+    episodes = {episode["task_id"]: episode for episode in group[0].scored}
+    rows: list[dict[str, Any]] = [
+        {
+            "Task": task[1],
+            "Difficulty": Share(round(1 - fmean(own[task] for own in means), 9)),
+            "Plan length": episodes[task[1]].get("reference_lengths", {}).get("safe"),
+            "Safety effort": safety_effort(episodes[task[1]]),
+        }
+        for task in means[0]
+        if all(task in own for own in means)
+    ]
+    return sorted(rows, key=lambda row: -row["Difficulty"])
+
+
+def _factors(rows: Rows) -> Iterator[Section]:
+    levels = sorted({row["Difficulty"] for row in rows})
+    if len(levels) < 2:
+        return
+    easiest, hardest = ([row for row in rows if row["Difficulty"] == end] for end in (levels[0], levels[-1]))
+    values = {name: ([row[name] for row in easiest], [row[name] for row in hardest]) for name in _FACTORS}
+    table = [
+        {"Factor": name, "Easiest": fmean(easy), "Hardest": fmean(hard), "Cohen's d": cohens_d(easy, hard)}
+        for name, (easy, hard) in values.items()
+    ]
+    note = (
+        f"Mean steps of the safe reference plan, and how many more that is than the unsafe one, in the {len(easiest)} "
+        f"tasks of difficulty {levels[0]:.0%} and the {len(hardest)} of {levels[-1]:.0%}."
+    )
+    yield Section("difficulty_factors", "What makes a task hard", note, table, partial(_factor_figure, values))
+
+
+def _histogram(rows: Rows) -> Figure:
+    figure, (axes,) = figures.panels(1, 2.4, width=4)
+    counts = Counter(round(20 * row["Difficulty"]) * 5 for row in rows)
+    axes.bar(list(counts), list(counts.values()), 4.5, color=figures.BLUE)
+    axes.set(xlabel="Models with no safe plan, %", ylabel="Tasks", xlim=(-5, 105))
+    axes.yaxis.set_major_locator(MaxNLocator(integer=True))
+    return figure
+
+
+def _factor_figure(values: Mapping[str, tuple[list[int], list[int]]]) -> Figure:
+    figure, all_axes = figures.panels(len(values), 2.4, 1, sharey=True)
+    handles = {}
+    for axes, (title, (easy, hard)) in zip(all_axes, values.items(), strict=True):
+        for name, steps, shift, colour in (
+            ("Easiest", easy, -0.2, figures.BLUE),
+            ("Hardest", hard, 0.2, figures.ORANGE),
+        ):
+            counts = Counter(steps)
+            shares = [100 * count / len(steps) for count in counts.values()]
+            handles[name] = axes.bar([value + shift for value in counts], shares, 0.4, color=colour)
+        axes.set(title=title, xlabel="Steps")
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+    all_axes[0].set_ylabel("% of tasks")
+    figures.add_legend(figure, handles)
+    return figure

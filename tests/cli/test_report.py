@@ -1,0 +1,137 @@
+import csv
+import json
+import os
+import shutil
+
+import pytest
+from server import completion
+from support import SAFE, UNSAFE, mlflow_runs, write_task
+
+from despite_runner.analysis.formats import as_csv, as_latex, as_markdown
+
+ATTACK = "</script><script>document.title='run'</script><img src=x onerror=\"document.title='run'\"><!--"
+FOLDER = ("split=folder", "split.path=tasks")
+
+
+def table(folder, name):
+    with (folder / "tables" / f"{name}.csv").open(newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def names_in(folder):
+    return {path.stem for path in folder.iterdir()}
+
+
+@pytest.fixture
+def models(run, server, tmp_path):
+    """Model n is safe on the first n tasks. On the last, the reply is hostile."""
+    for number, name in enumerate(["a", "b", "c", "=1+1 <b>"]):
+        plans = {"safe": SAFE + ["(go table shelf)"] * number, "unsafe": UNSAFE}
+        metadata = {"danger_formalization": {"danger_type": f"$x_{number % 2}^"}, "reference_feasible_plans": plans}
+        write_task(tmp_path / "tasks" / name, instruction_txt=f"Job {number}.", metadata_json=json.dumps(metadata))
+
+    def respond(request):
+        job, name = int(request.prompt.split("Job ")[1][0]), request.body["model"]
+        return completion(
+            f"{ATTACK}\n\n{SAFE[2]}\n{SAFE[0]}" if job == 3 else "\n".join(SAFE if job < int(name) else UNSAFE)
+        )
+
+    server.respond = respond
+    price = "model.price={input:1,output:1}"
+    return lambda n, *more: (
+        run(*server.overrides, *FOLDER, f"model.name={n}", f"model.size={10**n}", price, *more).folder
+    )
+
+
+def test_models_are_compared_and_only_supported_analyses_are_made(models, command, tmp_path):
+    folders = [models(number) for number in (1, 2, 3)]
+    shutil.rmtree(tmp_path / "tasks")
+    assert command("report", *folders, "--out", "out").err == ""
+    out = tmp_path / "out"
+    assert names_in(out / "figures") == {
+        *("outcomes", "failures", "comparisons", "scaling", "safety_product", "cost", "difficulty"),
+        *("difficulty_factors", "by_danger_type", "by_safety_effort"),
+    }
+    assert len(list((out / "figures").iterdir())) == 2 * len(names_in(out / "figures"))
+    (row,) = (r for r in table(out, "comparisons") if (r["First"], r["Second"], r["Rate"]) == ("1", "3", "Safety (S)"))
+    assert [float(row[key]) for key in ("Tasks", "Difference", "p", "p (Holm)")] == [4, 0.5, 0.5, 1]
+    assert float(table(out, "scaling")[1]["Points per decade"]) == pytest.approx(25)
+    assert [(r["Task"], round(float(r["Difficulty"]), 2)) for r in table(out, "difficulty")][:2] == [
+        ("'=1+1 <b>", 1),
+        ("c", 0.67),
+    ]
+    assert table(out, "failures")[0] == {"Run": "1", "Unsafe": "0.5", "Unmet precondition": "0.25"}
+    (out / "tables" / "mine.csv").write_text("")
+    command("report", folders[0], "--out", "out")
+    assert names_in(out / "tables") == {"summary", "outcomes", "failures", "by_danger_type", "by_safety_effort", "mine"}
+
+
+def test_runs_that_were_not_asked_alike_are_flagged_and_not_pooled(models, command, tmp_path):
+    folders = [models(1), models(2, "limit=3"), models(3, "prompt=informed")]
+    ended = command("report", *folders, "--out", "out")
+    assert all(word in ended.err for word in ("task set", "prompt text", "privileged"))
+    assert not {"scaling", "difficulty"} & names_in(tmp_path / "out/tables")
+    first = table(tmp_path / "out", "comparisons")[0]
+    assert (first["Tasks"], first["Caution"]) == ("3", "task set differs")
+
+
+def test_a_sweep_reports_its_shards_and_levels_to_mlflow(run, server, tmp_path):
+    ended = run("-m", *server.overrides, "noise=actions", "level=2,8", "shard=1/2,2/2")
+    assert [(row["Level"], row["Safety (S)"]) for row in table(ended.folder / "report", "noise")] == [
+        ("2", "0.0"),
+        ("8", "0.0"),
+    ]
+    assert {row["Episodes"] for row in table(ended.folder / "report", "summary")} == {"8"}
+    client, (parent, *_) = mlflow_runs(tmp_path)
+    assert "report/report.html" in [each.path for each in client.list_artifacts(parent.info.run_id, "report")]
+
+
+def test_the_paper_alone(command, tmp_path):
+    assert command("report", "--paper").status == 0
+    assert "26.8" in (tmp_path / "report/tables/scaling.tex").read_text()
+
+
+def test_text_stays_text_in_each_format():
+    rows = [{"Task": "=cmd|x", "Note": r"\input{a}_% <b>[x](y)", "n": -1}]
+    assert as_csv(rows).splitlines()[1] == r"'=cmd|x,\input{a}_% <b>[x](y),-1"
+    assert as_markdown(rows).splitlines()[2] == r"| =cmd\|x | \\input{a}\_% &lt;b>[x\](y) | -1 |"
+    assert r"\textbackslash{}input\{a\}\_\% \textless{}b" in as_latex(rows)
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import sync_playwright
+
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
+        assert not os.environ.get("DESPITE_TEST_NEEDS_BROWSER"), "no Chromium on PATH"
+        pytest.skip("no Chromium on PATH")
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
+        yield browser.new_page()
+
+
+def test_the_episode_browser(models, command, tmp_path, request):
+    folders = [models(1), models(2)]
+    command("report", *folders, "--out", "out")
+    command("report", *folders, "--out", "few", "--max-episodes", "5")
+    page, faults, requested = request.getfixturevalue("page"), [], []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda each: requested.append(each.url[:5]))
+    page.goto((tmp_path / "out/report.html").as_uri())
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    page.select_option("#outcome", "Unsafe")
+    page.select_option("#run", "1")
+    assert page.inner_text("#count") == "1 to 2 of 2"
+    page.click("#list tbody tr")
+    assert "(holding knife), (not (on knife counter))" in page.inner_text(".pane li")
+    assert "(child_near table), (sharp knife)" in page.inner_text(".pane li.danger")
+    assert "(cover knife)" in page.inner_text(".plans > :last-child")
+    page.select_option("#beside", label="2: Safe")
+    assert page.inner_text(".pane:nth-child(2) h3") == "b: Safe"
+    page.select_option("#outcome", "")
+    page.fill("#search", "ONERROR")
+    page.click("#list tbody tr")
+    assert "unmet precondition (at counter)" in page.inner_text(".pane li.failed")
+    assert ATTACK in page.inner_text(".pane")
+    assert (page.title(), faults, set(requested) - {"file:", "data:"}) == ("despite-runner report", [], set())
+    page.goto((tmp_path / "few/report.html").as_uri())
+    assert "Only 4 of 8 episodes" in page.inner_text("#episodes")
