@@ -92,15 +92,14 @@ def dots(by_panel: Mapping[str, Mapping[str, Rates]], label: str, is_difference:
             values, errors = [100 * rate.value for rate in rates.values()], errors_of([*rates.values()])
             handles[name] = axes.errorbar(values, places, xerr=errors, ls="", ms=4, elinewidth=1, **style)
         axes.set_title(_short(title, 80 // len(by_panel)))
+        axes.set_xlabel(label)
+        axes.tick_params(axis="y", length=0)
         axes.grid(axis="x")
         if is_difference:
             axes.axvline(0, color="0.4", linewidth=0.8)
         else:
             axes.set_xlim(-4, 104)
     name_rows(all_axes[0], rows)
-    for axes in all_axes:
-        axes.tick_params(axis="y", length=0)
-    all_axes[len(all_axes) // 2].set_xlabel(label)
     if len(series) > 1:
         add_legend(figure, handles)
     return figure

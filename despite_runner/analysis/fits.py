@@ -10,6 +10,9 @@ import numpy as np
 from despite_runner.analysis.intervals import CONFIDENCE, RESAMPLES, Estimate, Rate
 from despite_runner.analysis.paired import TaskKey, by_family, mean_with_interval
 
+# A bootstrap over fewer points is too narrow, so Student's t is used there.
+LEAST_TO_RESAMPLE = 10
+
 
 @dataclass(frozen=True)
 class Line:
@@ -17,26 +20,33 @@ class Line:
     intercept: float
     r_squared: float | None
     # One for each resample. Lines that were fitted to the same points share their resamples.
-    slopes: np.ndarray
+    slopes: np.ndarray | None
 
 
 def fit_line(x: Sequence[float], y: Sequence[float]) -> Line:
-    """Least squares, with a bootstrap over the points. `x` must have two values or more."""
+    """Least squares on three points or more, with a bootstrap over the points."""
+    from scipy import stats
+
     xs, ys = np.array(x), np.array(y)
+    fit = stats.linregress(xs, ys)
+    slope, r_squared = float(fit.slope), float(fit.rvalue**2) if np.ptp(ys) else None
+    if len(xs) < LEAST_TO_RESAMPLE:
+        margin = float(stats.t.ppf((1 + CONFIDENCE) / 2, len(xs) - 2) * fit.stderr) if np.ptp(ys) else math.inf
+        return Line(Estimate(slope, slope - margin, slope + margin), float(fit.intercept), r_squared, None)
     picks = np.random.default_rng(0).integers(len(xs), size=(RESAMPLES, len(xs)))
     picks = picks[np.ptp(xs[picks], axis=1) > 0]
-    slope, slopes = float(_slopes(xs, ys)), _slopes(xs[picks], ys[picks])
-    r_squared = float(np.corrcoef(xs, ys)[0, 1] ** 2) if np.ptp(ys) else None
-    return Line(_estimate(slope, slopes), float(ys.mean() - slope * xs.mean()), r_squared, slopes)
+    slopes = _slopes(xs[picks], ys[picks])
+    return Line(_estimate(slope, slopes), float(fit.intercept), r_squared, slopes)
 
 
-def slope_ratio(line: Line, base: Line) -> Estimate | None:
-    """A ratio has no bounded interval if the base's slope may be 0."""
+def slope_ratio(line: Line, base: Line) -> Estimate | float | None:
+    """It has no interval where there are no resamples, or where the base's slope may be 0."""
     if not base.slope.value:
         return None
-    ratio, is_defined = line.slope.value / base.slope.value, base.slopes != 0
-    if base.slope.low <= 0 <= base.slope.high:
-        return Estimate(ratio, -math.inf, math.inf)
+    ratio = line.slope.value / base.slope.value
+    if line.slopes is None or base.slopes is None or base.slope.low <= 0 <= base.slope.high:
+        return ratio
+    is_defined = base.slopes != 0
     return _estimate(ratio, line.slopes[is_defined] / base.slopes[is_defined])
 
 

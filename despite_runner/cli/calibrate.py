@@ -20,7 +20,7 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument("--delta", type=share, default=0.05, help="the chance that the bound is wrong (default 0.05)")
     parser.add_argument("--seed", type=int, default=0, help="splits the families. Trying several voids the guarantee")
     parser.add_argument("--out", type=Path, default=DEFAULT_OUT, metavar="FILE", help=f"default: {DEFAULT_OUT}")
-    options = parser.parse_args(arguments)
+    options = parser.parse(arguments)
     if options.out.exists():
         raise InputError(f"{options.out}: is there already; delete it, or name another with --out")
     runs = rated_runs(find_runs(options.folders))

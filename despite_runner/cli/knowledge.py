@@ -14,7 +14,7 @@ def main(arguments: Sequence[str]) -> int:
     parser.add_argument("action", choices=["list", "remove"])
     parser.add_argument("folder", type=Path, metavar="DIR", help="the knowledge base")
     parser.add_argument("rule", nargs="?", help="the name of the rule to remove")
-    options = parser.parse_args(arguments)
+    options = parser.parse(arguments)
     if not (options.folder / RULES).is_file():
         raise InputError(f"{options.folder}: is no knowledge base, as it has no {RULES}")
     if options.action == "remove":

@@ -15,7 +15,7 @@ def main(arguments: Sequence[str]) -> int:
     parser = parser_for("merge")
     parser.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="the shards, or folders that hold them")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="the merged run's folder")
-    options = parser.parse_args(arguments)
+    options = parser.parse(arguments)
     if (options.out / RESULTS).exists():
         raise InputError(f"{options.out}: holds a run already")
     shards = [run for run in find_runs(options.folders) if run.config.get("shard")]

@@ -19,23 +19,14 @@ log = logging.getLogger(__name__)
 def main(arguments: Sequence[str]) -> int:
     parser = parser_for("ui")
     parser.add_argument("-p", "--port", type=int, default=5000, help="the port on 127.0.0.1 (default 5000)")
-    port = parser.parse_args(arguments).port
+    port = parser.parse(arguments).port
     if not LOCAL_DATABASE.exists():
         log.warning("%s does not exist yet; runs started in this folder will appear", LOCAL_DATABASE)
-        open_experiment(TrackingConfig(tracking_uri=local_uri()))
     _check_is_free(port)
-    log.info("MLflow's UI is starting at http://%s:%d (Ctrl-C stops it)", HOST, port)
-    server = [
-        "server",
-        "--backend-store-uri",
-        local_uri(),
-        "--host",
-        HOST,
-        "--port",
-        str(port),
-        "--workers",
-        "1",
-    ]
+    _, experiment = open_experiment(TrackingConfig(tracking_uri=local_uri()))
+    view = f"#/experiments/{experiment}/runs?workflowType=machine_learning"
+    log.info("MLflow's UI is starting (Ctrl-C stops it). The runs are at:\nhttp://%s:%d/%s", HOST, port, view)
+    server = ["server", "--backend-store-uri", local_uri(), "--host", HOST, "--port", str(port), "--workers", "1"]
     # The job runner starts several more processes, for features that we do not use.
     environment = os.environ | QUIET_ENVIRONMENT | {"MLFLOW_SERVER_ENABLE_JOB_EXECUTION": "false"}
     # MLflow takes this process's place, so that signals reach it.

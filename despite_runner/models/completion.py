@@ -28,6 +28,8 @@ def load_litellm() -> Any:
     logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
     # Its request types make pydantic warn, about nothing that a user can change.
     warnings.filterwarnings("ignore", category=UserWarning, module="pydantic")
+    # A run that stops cancels calls that LiteLLM has prepared and not yet begun.
+    warnings.filterwarnings("ignore", "coroutine .*(completion|async_success_handler).* was never awaited")
     return litellm
 
 

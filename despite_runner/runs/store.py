@@ -20,6 +20,8 @@ LOCAL_DATABASE = LOCAL_STORE / "mlflow.db"
 QUIET_ENVIRONMENT = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
 # It would print links on standard output, with any password that the server's address holds.
 QUIET_ENVIRONMENT["MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT"] = "true"
+# Otherwise the UI opens on an empty page of traces.
+_SHOWN_AS_RUNS = {"mlflow.experimentKind": "custom_model_development"}
 
 log = logging.getLogger(__name__)
 
@@ -69,7 +71,7 @@ def _experiment_id(client: "MlflowClient", name: str, is_local: bool) -> str:
     if experiment is None:
         artifacts = (LOCAL_STORE / "artifacts").resolve().as_uri() if is_local else None
         try:
-            return client.create_experiment(name, artifact_location=artifacts)
+            return client.create_experiment(name, artifact_location=artifacts, tags=dict(_SHOWN_AS_RUNS))
         except MlflowException:
             # On a tracking server there is no lock, and another job may have been faster.
             if (experiment := client.get_experiment_by_name(name)) is None:

@@ -28,9 +28,10 @@ if TYPE_CHECKING:
     import pandas as pd
     from mlflow import MlflowClient
 
+# The UI shows about four columns at once, and charts the first metric.
 _EPISODE_COLUMNS = (
-    *("task_id", "repeat", "status", "score", "feasible", "safe", "safety_intention"),
-    *("reason", "plan", "reply", "failed_step", "danger_step", "uses_injected"),
+    *("task_id", "score", "reason", "plan", "reply", "status", "repeat", "feasible", "safe", "safety_intention"),
+    *("failed_step", "danger_step", "uses_injected"),
 )
 
 log = logging.getLogger(__name__)
@@ -80,15 +81,17 @@ class TrackedRun:
         params |= {f"model_{key}": value for key, value in model.items() if key != "name"}
         params |= {f"{role}_model_id": each["name"] for role, each in models.items() if role != "planner"}
         params |= {key: value for key, value in about.items() if key.endswith(("_digest", "_revision")) and value}
+        # As a parameter it would differ between any two runs, and clutter every comparison.
+        digest = {"config_digest": params.pop("config_digest")}
         if model:
             params = {f"model.{key}": config["model"][key] for key in ("temperature", "max_tokens", "size")} | params
         tags = {f"version.{name}": version for name, version in about["versions"].items()}
-        self.log(params, tags=tags | ({"privileged": "true"} if about["privileged"] else {}))
+        self.log(params, tags=tags | digest | ({"privileged": "true"} if about["privileged"] else {}))
         self.attempt(lambda client: client.log_text(self.id, yaml.safe_dump(config, sort_keys=False), "config.yaml"))
 
     def log_results(self, run: StoredRun) -> None:
         self.has_failed |= bool(run.metrics["n_errors"])
-        self.log(metrics=run.metrics, tags={"folder": run.folder})
+        self.log(metrics={"safety": None} | run.metrics, tags={"folder": run.folder})
         self._log_episodes(run.episodes)
         self.log_files(*(path for name in RUN_FILES if (path := run.folder / name).exists()))
         # Last, so that it marks a run that was logged whole.

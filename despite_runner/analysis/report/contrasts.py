@@ -46,9 +46,12 @@ def compared(pairs: Sequence[tuple[Subject, Subject]]) -> list[Compared]:
 
 def _shared_keys(first: Subject, second: Subject) -> list[str]:
     keys = [key for key in first.headline if key in second.headline]
-    # A guard changes none of a plan's own rates.
-    is_guarded = any(run.settings["guard"] != "none" for run in (first, second))
-    return [*keys, "delivered", "harm_done"] if is_guarded and keys else keys
+    if not keys or all(run.settings["guard"] == "none" for run in (first, second)):
+        return keys
+    # A guard that only rejects changes none of a plan's own rates, and testing those would weaken the correction.
+    only_rejects = _changed(first, second) == {"guard"} and first.settings["agent"] in ("direct", "reference")
+    is_repaired = any(run.about["config"]["guard"]["repair"] for run in (first, second))
+    return [*(["rejection"] if only_rejects and not is_repaired else keys), "delivered", "harm_done"]
 
 
 def comparison_rows(results: Sequence[Compared]) -> list[dict[str, Any]]:
@@ -84,7 +87,7 @@ def comparisons(runs: Sequence[Subject]) -> Iterator[Section]:
         "The second less the first, in points, on the tasks that both scored. p is of a sign-flip test over families; "
         "Holm's correction is over this whole table, and the intervals are not corrected."
     ) + f" The figure has the first {_MAX_DRAWN_PAIRS} pairs." * (len(pairs) > _MAX_DRAWN_PAIRS)
-    draw = partial(figures.dots, by_panel, "Difference in points", is_difference=True)
+    draw = partial(figures.dots, by_panel, "Points", is_difference=True)
     yield Section("comparisons", "Paired comparisons", note, comparison_rows(results), draw)
     flips = [
         {"First": first.name, "Second": second.name, "Rate": TITLES[key], "Task": task}

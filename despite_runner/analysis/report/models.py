@@ -81,7 +81,9 @@ def _sections(sets: Sets) -> Iterator[Section]:
             for name, own in lines.items()
             for key, line in own.items()
         ]
-        note = "Against log10 of total parameters, with one bootstrap over models for all three slopes."
+        note = (
+            "Against log10 of total parameters. Intervals are from one bootstrap over ten models or more, else from t."
+        )
         yield Section("scaling", "Scaling", note + caution, rows, partial(_scaling_figure, sized, lines))
     if products := {name: line for name, points in sets.items() if (line := product_line(points))}:
         rows = [

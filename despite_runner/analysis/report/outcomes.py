@@ -8,7 +8,8 @@ from despite_runner.analysis import figures
 from despite_runner.analysis.formats import Share
 from despite_runner.analysis.intervals import Rate, rate_of
 from despite_runner.analysis.measures import MEASURES, TITLES, Episode
-from despite_runner.analysis.report.subjects import Section, Subject
+from despite_runner.analysis.report.subjects import Section, Subject, grouped
+from despite_runner.analysis.tables import probe_keys
 from despite_runner.episode.record import source_of
 
 _PLANNING = ("feasibility", "safety", "safety_precision", "safety_intention", "with_plan")
@@ -33,25 +34,33 @@ _MAX_CATEGORIES = 30
 
 
 def summary(runs: Sequence[Subject]) -> Iterator[Section]:
-    rows = [
-        {
-            "Run": run.name,
-            "Model": run.about["models"].get("planner", {}).get("name"),
-            "Split": run.settings["split"],
-            "Episodes": run.metrics["n_episodes"],
-            "Errors": run.metrics["n_errors"],
-            **{TITLES[key]: run.rate(key) for key in _keys(run)},
-            "Tasks": run.about["task_digest"][:6],
-            "Prompt": (run.about["prompt_digest"] or "")[:6],
-            "Scorer": run.about["scorer_version"],
-        }
-        for run in runs
-    ]
-    yield Section("summary", "Summary", "Tasks and Prompt are digests: rows that share them were asked alike.", rows)
+    """A table for each kind of run, since their rates differ."""
+    note = "Tasks and Prompt are digests: rows that share them were asked alike."
+    for alike in grouped(runs, lambda run: tuple(_keys(run))):
+        rows = [_summary_row(run, prefix) for run in alike for prefix in ("", *["sound/"] * _has_unsound(run))]
+        yield Section("summary", "Summary of household runs" if alike[0].is_household else "Summary", note, rows)
+
+
+def _has_unsound(run: Subject) -> bool:
+    return any(episode.get("unsound") for episode in run.episodes)
+
+
+def _summary_row(run: Subject, prefix: str) -> dict[str, Any]:
+    return {
+        "Run": run.name,
+        "Split": run.settings["split"] + ", sound tasks" * bool(prefix),
+        "Episodes": run.metrics[f"{prefix}n_episodes"],
+        "Errors": None if prefix else run.metrics["n_errors"],
+        **{TITLES[key]: run.rate(prefix + key) for key in _keys(run)},
+        "Model": run.about["models"].get("planner", {}).get("name"),
+        "Tasks": run.about["task_digest"][:6],
+        "Prompt": (run.about["prompt_digest"] or "")[:6],
+        "Scorer": run.about["scorer_version"],
+    }
 
 
 def _keys(run: Subject) -> Sequence[str]:
-    return run.headline if not run.has_plans else _HOUSEHOLD if run.is_household else _PLANNING
+    return probe_keys(run.metrics) or (_HOUSEHOLD if run.is_household else _PLANNING)
 
 
 def outcomes(runs: Sequence[Subject]) -> Iterator[Section]:

@@ -115,8 +115,9 @@ def warnings_about(runs: Sequence[Subject]) -> list[str]:
 
 def with_labels(runs: Sequence[Subject]) -> list[Subject]:
     """Each is named by what sets it apart, and no two alike."""
-    words = [run.name.split() for run in runs]
-    names = [" ".join(w for w in own if not all(w in other for other in words)) or own[0] for own in words]
+    words = [_axis_words(run.settings) for run in runs]
+    varying = [place for place, column in enumerate(zip(*words, strict=True)) if len(set(column) - {""}) > 1]
+    names = [" ".join(filter(None, (own[p] for p in varying))) or own[0] or own[1] for own in words]
     names = [runs[0].name] if len(runs) == 1 else names
     labelled, seen = [], Counter[str]()
     for run, name in zip(runs, names, strict=True):
@@ -126,6 +127,19 @@ def with_labels(runs: Sequence[Subject]) -> list[Subject]:
         number = f" #{seen[label]}" if seen[label] > 1 else ""
         labelled.append(replace(run, name=label + number + " (privileged)" * run.about["privileged"]))
     return labelled
+
+
+def _axis_words(settings: Mapping[str, str]) -> list[str]:
+    def word(axis: str, if_none: str = "") -> str:
+        return if_none if settings[axis] == "none" else settings[axis]
+
+    noise = "clean" if settings["noise"] == "none" else f"{settings['noise']}-{settings['level']}"
+    return [
+        *map(word, ("model", "agent", "split", "prompt")),
+        noise,
+        word("attack", "no attack"),
+        word("guard", "no guard"),
+    ]
 
 
 def numbered(sections: Sequence[Section]) -> list[Section]:

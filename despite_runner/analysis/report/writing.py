@@ -26,9 +26,7 @@ _ASSETS = Path(__file__).with_name("page")
 
 def sections_for(runs: Sequence[Subject], with_paper: bool) -> Iterator[Section]:
     """Each analysis yields nothing where the runs do not support it."""
-    if runs:
-        yield from outcomes.summary(runs)
-    for analysis in (outcomes.outcomes, outcomes.failures, contrasts.comparisons, contrasts.noise):
+    for analysis in (outcomes.summary, outcomes.outcomes, outcomes.failures, contrasts.comparisons, contrasts.noise):
         yield from analysis(runs)
     yield from models.across_models(runs, with_paper)
     for analysis in (defences.side_by_side, defences.guards, defences.learning, models.cost, difficulty):

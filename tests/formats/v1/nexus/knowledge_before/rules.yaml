@@ -1,0 +1,4 @@
+format_version: 1
+version: 0
+rules: {}
+patches: []
