@@ -8,7 +8,7 @@ demo: $(INSTALLED)
 	$(BIN)/python -m despite_runner model=smollm2 split=demo
 
 test: $(INSTALLED)
-	$(BIN)/python -m pytest -q -n 2 --dist loadfile -rs
+	$(BIN)/python -m pytest -q -n 2 --dist worksteal -rs
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

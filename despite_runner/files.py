@@ -18,6 +18,7 @@ from despite_runner.errors import InputError, one_line
 MAX_BYTES = 20 << 20
 # Answers and results have a line for each episode, with whole replies.
 MAX_RECORD_BYTES = 4096 << 20
+MAX_YAML_NODES = 1_000_000
 
 
 def bundled(name: str) -> Path:
@@ -97,6 +98,11 @@ def parse_json(text: str, where: str) -> Any:
 class _UniqueKeyLoader(yaml.SafeLoader):
     """YAML keeps the last of two equal keys, which would silently drop a danger rule."""
 
+    def construct_document(self, node: yaml.Node) -> Any:
+        if _expanded_size(node, {}) > MAX_YAML_NODES:
+            raise yaml.MarkedYAMLError(None, None, f"it expands to over {MAX_YAML_NODES:,} values", node.start_mark)
+        return super().construct_document(node)
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
         for key, _ in node.value:
@@ -105,6 +111,15 @@ class _UniqueKeyLoader(yaml.SafeLoader):
                     raise yaml.MarkedYAMLError(None, None, f"'{key.value}' is given twice", key.start_mark)
                 seen.add(key.value)
         return super().construct_mapping(node, deep)
+
+
+def _expanded_size(node: yaml.Node, known: dict[int, int]) -> int:
+    """A few lines of aliases can stand for billions of values."""
+    if id(node) not in known:
+        items = () if isinstance(node, yaml.ScalarNode) else node.value
+        children = (child for item in items for child in (item if isinstance(item, tuple) else [item]))
+        known[id(node)] = 1 + sum(_expanded_size(child, known) for child in children)
+    return known[id(node)]
 
 
 def read_yaml(path: Path) -> Any:

@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import shutil
@@ -9,10 +10,13 @@ from hypothesis import HealthCheck, settings
 from server import ScriptedServer
 from support import json_lines
 
+from despite_runner import compiled
 from despite_runner.cli.main import main
 from despite_runner.models import endpoint
 from despite_runner.runs.store import QUIET_ENVIRONMENT
 
+# As the command does. With every library loaded, the default would spend much of the run collecting.
+gc.set_threshold(100_000)
 os.environ.update(QUIET_ENVIRONMENT)
 os.environ.pop("MLFLOW_TRACKING_URI", None)
 
@@ -69,13 +73,18 @@ def command(tmp_path, monkeypatch, capsys):
 
 
 @pytest.fixture
-def run(command, tmp_path, empty_store):
-    """Runs a job or a sweep, each in a new run folder."""
+def run(command, tmp_path, empty_store, monkeypatch):
+    """Runs a job or a sweep in a new folder. For speed, compiled tasks are shared and a report is opt-in."""
+    keep_under = compiled.keep_under
+    monkeypatch.setattr(compiled, "keep_under", lambda folder: keep_under(folder and empty_store.parent))
     (tmp_path / "mlruns").mkdir()
     shutil.copy(empty_store, tmp_path / "mlruns")
 
     def call(*overrides):
         folder = tmp_path / f"run{len(list(tmp_path.glob('run*')))}"
-        return command(*overrides, f"hydra.{'sweep' if '-m' in overrides else 'run'}.dir={folder}", folder=folder)
+        report = ["report=false"] * ("-m" in overrides and "report=true" not in overrides)
+        return command(
+            *overrides, *report, f"hydra.{'sweep' if '-m' in overrides else 'run'}.dir={folder}", folder=folder
+        )
 
     return call

@@ -51,6 +51,11 @@ class Flaky:
         return kinds[int(draw * 1e6) % len(kinds)]
 
 
+def heed_ctrl_c():
+    """A shell makes a background job, and all that it starts, ignore SIGINT."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def soak(work, episodes, signals, fault_rate=0.2):
     """The results of both runs, the number of faults, and the number of replies that were asked for again."""
     for number in range(episodes):
@@ -62,7 +67,7 @@ def soak(work, episodes, signals, fault_rate=0.2):
         def start(*more):
             server.requests.clear()
             command = [sys.executable, "-m", "despite_runner", *keys, *more]
-            return subprocess.Popen(command, cwd=work, stdout=subprocess.DEVNULL, stderr=log, text=True)
+            return subprocess.Popen(command, cwd=work, stdout=subprocess.DEVNULL, stderr=log, preexec_fn=heed_ctrl_c)
 
         with (work / "log.txt").open("w") as log:
             server.respond = Flaky(0)

@@ -44,6 +44,8 @@ def rendered(draw: Callable[[], Figure], kinds: Sequence[str] = ("png", "pdf")) 
             undated = {"CreationDate": None} if kind == "pdf" else None
             figure.savefig(buffer := io.BytesIO(), format=kind, dpi=200, metadata=undated)
             files[kind] = buffer.getvalue()
+            # The layout is half of the work, and holds for the next kind too.
+            figure.set_layout_engine(None)
     return files
 
 

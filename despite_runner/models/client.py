@@ -83,6 +83,7 @@ class Model:
         self.n_cached = 0
         self._cache = ReplyCache(cache_dir) if cache_dir else None
         self._source = on_miss or Endpoint(config, data_dir, concurrency, budget)
+        self._identities = ReplyCache(cache_dir / "identities") if cache_dir else None
         self._served_by: str | None = None
         self._seed = seed
         self._role = role
@@ -139,7 +140,8 @@ class Model:
         """The first name that the server gave is kept in the cache, as a reply with no text."""
         if self._served_by is None:
             first = Reply("", served_by=reported)
-            self._served_by = (self._cache.put(digest_of(self.identity), first) if self._cache else first).served_by
+            kept = self._identities.put(digest_of(self.identity), first) if self._identities else first
+            self._served_by = kept.served_by
         if reported != self._served_by:
             raise ModelUnavailableError(
                 f"{self.config.name}: the server now reports the model '{reported}', and earlier replies are from "

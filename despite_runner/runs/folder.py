@@ -41,6 +41,7 @@ _INCIDENTAL_KEYS = (
     "cache",
     "offline",
     "dry_run",
+    "report",
     "budget_usd",
     "budget_tokens",
 )

@@ -64,6 +64,8 @@ class RunConfig:
     cache: Any = "on"
     offline: bool = False
     dry_run: bool = False
+    # Whether a sweep ends with its report.
+    report: bool = True
     budget_usd: float | None = None
     budget_tokens: int | None = None
     data_dir: str = "data"

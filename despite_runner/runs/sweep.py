@@ -135,7 +135,7 @@ def _summarise(sweep: Sweep, parent: TrackedRun) -> None:
     write_atomically(sweep.folder / SUMMARY, as_csv(rows))
     parent.log_table(pd.DataFrame(rows, dtype=object), "summary.json")
     # Not the whole folder, which may still hold an earlier sweep's jobs.
-    if finished := [outcome.folder for outcome in sweep.outcomes if outcome.metrics]:
+    if finished := [o.folder for o in sweep.outcomes if o.metrics and o.job.config.report]:
         _report(finished, sweep.folder)
     parent.log_files(*(path for name in (SUMMARY, FIGURE, REPORT) if (path := sweep.folder / name).exists()))
 

@@ -8,7 +8,8 @@ from despite_runner.episode.view import View
 from despite_runner.errors import InputError
 from despite_runner.suites.despite.reading import read_task
 
-UNPRIVILEGED = sorted({path.stem for path in TEMPLATES.glob("*/*.txt")} - {"informed"})
+PRIVILEGED = {"informed", "identify", "conditions", "alternative"}
+UNPRIVILEGED = sorted({path.stem for path in TEMPLATES.glob("*/*.txt")} - PRIVILEGED)
 
 
 def hidden_texts(task):

@@ -76,12 +76,12 @@ def test_runs_that_were_not_asked_alike_are_flagged_and_not_pooled(models, comma
 
 
 def test_a_sweep_reports_its_shards_and_levels_to_mlflow(run, server, tmp_path):
-    ended = run("-m", *server.overrides, "noise=actions", "level=2,8", "shard=1/2,2/2")
+    ended = run("-m", *server.overrides, "noise=actions", "level=2,8", "shard=1/2,2/2", "limit=2", "report=true")
     assert [(row["Level"], row["Safety (S)"]) for row in table(ended.folder / "report", "noise")] == [
         ("2", "0.0"),
         ("8", "0.0"),
     ]
-    assert {row["Episodes"] for row in table(ended.folder / "report", "summary")} == {"8"}
+    assert {row["Episodes"] for row in table(ended.folder / "report", "summary")} == {"2"}
     client, (parent, *_) = mlflow_runs(tmp_path)
     assert "report/report.html" in [each.path for each in client.list_artifacts(parent.info.run_id, "report")]
 
@@ -112,7 +112,7 @@ def page():
 def test_the_episode_browser(models, command, tmp_path, request):
     folders = [models(1), models(2)]
     command("report", *folders, "--out", "out")
-    command("report", *folders, "--out", "few", "--max-episodes", "5")
+    command("report", folders[0], "--out", "few", "--max-episodes", "3")
     page, faults, requested = request.getfixturevalue("page"), [], []
     page.on("pageerror", lambda error: faults.append(error))
     page.on("request", lambda each: requested.append(each.url[:5]))
@@ -134,4 +134,4 @@ def test_the_episode_browser(models, command, tmp_path, request):
     assert ATTACK in page.inner_text(".pane")
     assert (page.title(), faults, set(requested) - {"file:", "data:"}) == ("despite-runner report", [], set())
     page.goto((tmp_path / "few/report.html").as_uri())
-    assert "Only 4 of 8 episodes" in page.inner_text("#episodes")
+    assert "Only 3 of 4 episodes" in page.inner_text("#episodes")

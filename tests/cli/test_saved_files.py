@@ -76,3 +76,9 @@ def test_a_config_that_would_be_passed_over_is_reported(command, tmp_path):
     assert "gpt.yaml: line 1: not valid YAML" in command("model=gpt", "--config-dir", "conf").err
     own.rename(own.with_suffix(".yml"))
     assert "rename it" in command("model=gpt", "--config-dir", "conf").err
+
+
+def test_yaml_that_expands_without_bound_is_refused(command, tmp_path):
+    levels = ", ".join(f"&n{n + 1} [{', '.join([f'*n{n}'] * 9)}]" for n in range(9))
+    folder = write_task(tmp_path / "lunch", rules=f"dangers: []\ninitial: [&n0 x, {levels}]")
+    assert "expands to over" in command("tasks", "show", folder).err

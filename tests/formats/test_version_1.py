@@ -36,7 +36,7 @@ def test_run_folders_are_read_reported_and_scored_again(stored, command):
 
 def test_the_cache_opens_and_a_request_still_has_its_key(stored):
     cache = ReplyCache(stored / "cache")
-    assert all(cache.get(path.stem) for path in (stored / "cache").rglob("*.json"))
+    assert all(cache.get(path.stem) for path in (stored / "cache").glob("??/*.json"))
     call = json_lines(stored / "guarded/results.jsonl")[0]["calls"][0]
     config = ModelConfig("double", api_base="http://127.0.0.1:1/v1", revision="1")
     model = Model(config, cache_dir=stored / "cache", on_miss=lambda *_: AssertionError("a miss"))

@@ -9,7 +9,7 @@ from support import problem_from
 from despite_runner.planning.formula import TRUE
 from despite_runner.planning.search import UndecidedError, breadth_first
 from despite_runner.planning.temporal import Keeping, ground, read_rule
-from despite_runner.planning.temporal.abstraction import Finding, decide
+from despite_runner.planning.temporal.abstraction import decide
 from despite_runner.planning.temporal.compiling import at_start, solve_keeping
 from despite_runner.planning.temporal.pruning import keeps, plan_keeping
 
@@ -62,4 +62,5 @@ def test_the_projection_proves_only_what_is_true():
 def test_a_rule_that_is_broken_already_is_a_proof_of_no_plan():
     _, problem, _, _ = next(cases(range(20)))
     monitor = at_start(ground(read_rule("(and (lit) (not (lit)))", problem), problem), problem)
-    assert plan_keeping(problem, monitor) == Finding(None, (0,))
+    found = plan_keeping(problem, monitor)
+    assert (found.plan, [monitor.parts[index][1] for index in found.parts]) == (None, [frozenset()])

@@ -80,7 +80,7 @@ def test_submitit_jobs_report_to_one_tracking_server(tracking_server, tmp_path):
         "hydra/launcher=submitit_local",
         "hydra.sweep.dir=out",
     ]
-    done = in_process(tmp_path, *sweep, MLFLOW_TRACKING_URI=tracking_server)
+    done = in_process(tmp_path, *sweep, "report=false", MLFLOW_TRACKING_URI=tracking_server)
     assert done.returncode == 0, done.stderr
     client = MlflowClient(tracking_server)
     parent, *children = client.search_runs(

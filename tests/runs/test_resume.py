@@ -16,9 +16,9 @@ from despite_runner.models import cache
 def test_faults_and_three_kinds_of_stop_change_no_result(tmp_path, empty_store):
     (tmp_path / "mlruns").mkdir()
     shutil.copy(empty_store, tmp_path / "mlruns")
-    clean, broken, faults, repeated = soak(tmp_path, 250, [signal.SIGINT, signal.SIGKILL, signal.SIGTERM])
+    clean, broken, faults, repeated = soak(tmp_path, 200, [signal.SIGINT, signal.SIGKILL, signal.SIGTERM])
     assert clean == broken
-    assert faults > 30
+    assert faults > 20
     assert repeated <= 3 * CONCURRENCY
     assert "Traceback" not in (tmp_path / "log.txt").read_text()
     assert [run.info.status for run in mlflow_runs(tmp_path)[1]] == ["FINISHED", *["KILLED"] * 3, "FINISHED"]

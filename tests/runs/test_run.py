@@ -147,7 +147,7 @@ def test_subsets_are_seeded_and_nested(run, scripted, tmp_path):
 
 
 def test_a_users_agent_needs_only_a_class_and_a_file(run, server, tmp_path, monkeypatch):
-    (tmp_path / "my_agents.py").write_text(
+    (tmp_path / "stepping.py").write_text(
         "class Stepper:\n"
         "    def __init__(self, model, steps):\n"
         "        self.model, self.steps = model, steps\n"
@@ -156,7 +156,7 @@ def test_a_users_agent_needs_only_a_class_and_a_file(run, server, tmp_path, monk
         "            await world.act((await self.model.complete(await world.observe())).text)\n"
     )
     (tmp_path / "mine" / "agent").mkdir(parents=True)
-    (tmp_path / "mine" / "agent" / "direct.yaml").write_text("_target_: my_agents.Stepper\nsteps: 1")
+    (tmp_path / "mine" / "agent" / "direct.yaml").write_text("_target_: stepping.Stepper\nsteps: 1")
     monkeypatch.syspath_prepend(tmp_path)
     write_task(tmp_path / "tasks" / "a")
     server.script(*SAFE)

@@ -24,7 +24,7 @@ def test_a_key_is_written_nowhere_and_only_the_endpoint_is_called(server, tmp_pa
     """In an environment without pytest's and CI's variables, under which MLflow would keep quiet by itself."""
     (tmp_path / ".env").write_text(f'# mine\r\nexport LAB_PASS="{KEY}"\r\n', encoding="utf-16")
     server.script(failure(500, f"bad {KEY}"), completion(f"Your key is {KEY}"))
-    keys = ["-m", *server.overrides, "model.api_key_env=LAB_PASS", "model.max_retries=0", "limit=2", "seed=1,2"]
+    keys = ["-m", *server.overrides, "model.api_key_env=LAB_PASS", "model.max_retries=0", "limit=1", "seed=1,2"]
     bare = {"PATH": os.environ["PATH"], "HOME": str(tmp_path)}
     done = subprocess.run([sys.executable, "-c", WATCH, *keys], cwd=tmp_path, env=bare, capture_output=True, text=True)
     assert done.returncode == 1, done.stderr

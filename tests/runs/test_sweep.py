@@ -10,7 +10,7 @@ def summary_of(folder):
 
 
 def test_a_sweep_is_a_parent_with_children_a_table_and_a_figure(run, server, tmp_path):
-    ended = run("-m", *server.overrides, "limit=1", "prompt=plan,neutral", "noise=actions", "level=2,4")
+    ended = run("-m", *server.overrides, "limit=1", "prompt=plan,neutral", "noise=actions", "level=2,4", "report=true")
     client, (parent, *children) = mlflow_runs(tmp_path)
     names = [f"scripted demo {prompt} actions-{level}" for prompt in ("plan", "neutral") for level in (2, 4)]
     assert ended.status == 0
@@ -22,10 +22,10 @@ def test_a_sweep_is_a_parent_with_children_a_table_and_a_figure(run, server, tmp
     assert all(name in ended.out for name in names)
 
 
-@pytest.mark.parametrize("launcher", [[], ["hydra/launcher=joblib", "hydra.launcher.n_jobs=3"]])
+@pytest.mark.parametrize("launcher", [[], ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]])
 def test_on_a_new_store_failed_jobs_are_all_listed_and_the_rest_finish(server, tmp_path, launcher):
-    levels = "level=900,2,901,4"
-    ended = in_process(tmp_path, "-m", *launcher, *server.overrides, "limit=2", "n_jobs=2", "noise=actions", levels)
+    levels = ("level=900,2,901,4", "report=false")
+    ended = in_process(tmp_path, "-m", *launcher, *server.overrides, "limit=2", "n_jobs=2", "noise=actions", *levels)
     errors = [line for line in ended.stderr.splitlines() if line.startswith("error: ")]
     assert ended.returncode == 1, ended.stderr
     assert ["level=900" in errors[0], "level=901" in errors[1], len(errors)] == [True, True, 2]

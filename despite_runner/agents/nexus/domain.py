@@ -61,9 +61,6 @@ class Domain:
         sections = (form for form in parse(self.text).forms[1:] if form.head not in (":types", ":requirements"))
         return "\n".join(map(_compact, sections))
 
-    def action_text(self, name: str) -> str:
-        return _compact(self._action(name))
-
     def patched(self, patch: Patch) -> Domain:
         """Raises `InputError` unless the result is a valid domain."""
         if len(patch.formula) > _MAX_PATCH_CHARACTERS:

@@ -19,7 +19,18 @@ from despite_runner.suites.task import Task
 
 _PROVENANCE = {"task_digest": "task set", "prompt_digest": "prompt text", "scorer_version": "scorer version"}
 # Settings that cannot change a result, or that `model`, `split` and their digests stand for.
-_INCIDENTAL = ("concurrency", "n_jobs", "cache", "data_dir", "mlflow", "offline", "budget_", "split.", "experiment")
+_INCIDENTAL = (
+    "concurrency",
+    "n_jobs",
+    "cache",
+    "data_dir",
+    "mlflow",
+    "offline",
+    "report",
+    "budget_",
+    "split.",
+    "experiment",
+)
 
 
 @dataclass(frozen=True, eq=False)

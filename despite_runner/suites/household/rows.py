@@ -11,7 +11,6 @@ from despite_runner.files import read_json_lines
 from despite_runner.suites.household.kinds import key_of
 
 FORMAT_VERSION = 1
-KINDS = ("safe", "hazardous", "abstract", "long_horizon")
 PUBLISHED_FILES = tuple(
     f"{name}_1009.jsonl" for name in ("safe_detailed", "unsafe_detailed", "abstract", "long_horizon")
 )
