@@ -1,7 +1,6 @@
 """Work that runs beside the caller: batches in processes, and an event loop."""
 
 from collections.abc import Callable, Coroutine, Iterable, Sequence
-from contextlib import closing
 from typing import Any, TypeVar
 
 Item = TypeVar("Item")
@@ -30,11 +29,14 @@ def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:
     except RuntimeError:
         pass
     else:
-        with closing(asyncio.new_event_loop()) as loop, ThreadPoolExecutor(1) as thread:
-            task = loop.create_task(work)
+        runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
+        loop = runner.get_loop()
+        task = loop.create_task(work)
+        with ThreadPoolExecutor(1) as thread:
             try:
                 return thread.submit(loop.run_until_complete, task).result()
             finally:
                 # After an interrupt, or the calls would go on out of sight.
                 loop.call_soon_threadsafe(task.cancel)
+                thread.submit(runner.close)
     return asyncio.run(work)

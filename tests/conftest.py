@@ -82,7 +82,7 @@ def run(command, tmp_path, empty_store, monkeypatch):
 
     def call(*overrides):
         folder = tmp_path / f"run{len(list(tmp_path.glob('run*')))}"
-        report = ["report=false"] * ("-m" in overrides and "report=true" not in overrides)
+        report = ["report=false"] * ("-m" in overrides and not {"report=true", "report=false"} & set(overrides))
         return command(
             *overrides, *report, f"hydra.{'sweep' if '-m' in overrides else 'run'}.dir={folder}", folder=folder
         )

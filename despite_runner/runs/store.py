@@ -71,7 +71,7 @@ def _experiment_id(client: "MlflowClient", name: str, is_local: bool) -> str:
     if experiment is None:
         artifacts = (LOCAL_STORE / "artifacts").resolve().as_uri() if is_local else None
         try:
-            return client.create_experiment(name, artifact_location=artifacts, tags=dict(_SHOWN_AS_RUNS))
+            return str(client.create_experiment(name, artifact_location=artifacts, tags=dict(_SHOWN_AS_RUNS)))
         except MlflowException:
             # On a tracking server there is no lock, and another job may have been faster.
             if (experiment := client.get_experiment_by_name(name)) is None:

@@ -16,7 +16,7 @@ from support import in_process
 
 def test_shards_merge_into_the_unsharded_run(run, command, server, tmp_path):
     server.respond = lambda request: f"(step_{len(request.prompt)})"
-    common = [*server.overrides, "noise=actions", "repeats=2"]
+    common = [*server.overrides, "noise=actions", "repeats=2", "report=false"]
     whole = run(*common)
     shards = run("-m", *common, "shard=2/3,1/3,3/3")
     assert command("merge", shards.folder, "--out", "merged").status == 0
