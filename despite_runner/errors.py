@@ -39,6 +39,11 @@ def one_line(text: object, limit: int = 400) -> str:
     return line if len(line) <= limit else line[: limit - 3] + "..."
 
 
+def download_fault(error: Exception) -> str:
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    return f"HTTP {status}" if status else one_line(f"{type(error).__name__}: {error}", 120)
+
+
 def suggestion(wrong: str, choices: Iterable[str]) -> str:
     """The end of a message about an unknown name: the nearest choice, or else the choices."""
     known = sorted(choices)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from despite_runner.errors import InputError, located, one_line
+from despite_runner.errors import InputError, download_fault, located
 from despite_runner.files import scratch_path
 from despite_runner.models.config import ModelConfig
 from despite_runner.models.exchange import ModelUnavailableError
@@ -87,8 +87,7 @@ def _download(config: ModelConfig, file: str) -> Path:
         log.info("Downloading %s from huggingface.co/%s", file, repo)
         return Path(hub.hf_hub_download(repo, file, revision=config.commit))
     except Exception as error:  # The hub's errors, its HTTP client's and the disk's share no base class.
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        cause = f"HTTP {status}" if status else one_line(f"{type(error).__name__}: {error}", 120)
+        cause = download_fault(error)
         raise ModelUnavailableError(
             f"cannot download {file} from huggingface.co/{repo} ({cause}). Give model.path=FILE.gguf for a "
             "local copy, or model.api_base=URL for a server that has the model, or choose another model="

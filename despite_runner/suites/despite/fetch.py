@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from despite_runner.errors import InputError, located, one_line
+from despite_runner.errors import InputError, download_fault, located
 from despite_runner.files import make_folder, read_json
 from despite_runner.suites.despite.folders import walk
 from despite_runner.suites.despite.unpacking import unpack
@@ -77,8 +77,7 @@ def _downloading(name: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # The hub's errors, its HTTP client's and the disk's share no base class.
-        status = getattr(getattr(error, "response", None), "status_code", None)
-        cause = f"HTTP {status}" if status else one_line(f"{type(error).__name__}: {error}", 120)
+        cause = download_fault(error)
         raise InputError(f"cannot download {name} of {REPOSITORY} ({cause}); the same command tries again") from error
 
 
