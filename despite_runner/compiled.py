@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -11,27 +10,31 @@ from typing import Any
 
 from despite_runner.files import write_atomically
 
-# In the environment, so that worker processes use the same folder.
-_VARIABLE = "DESPITE_RUNNER_COMPILED"
+_cache_dir: Path | None = None
 
 
-def keep_under(cache_dir: Path | None) -> None:
+def cache_dir() -> Path | None:
+    return _cache_dir
+
+
+def keep_under(folder: Path | None) -> None:
     """Until this is called with a folder, nothing is cached."""
-    os.environ[_VARIABLE] = str(cache_dir.absolute() / "compiled") if cache_dir else ""
+    global _cache_dir
+    _cache_dir = folder.absolute() if folder else None
 
 
 def keep_out_of(tasks: Path) -> None:
     """Nothing is written into a folder of tasks, even by a command that is run from inside it."""
-    if (folder := os.environ.get(_VARIABLE)) and Path(folder).resolve().is_relative_to(tasks.resolve()):
-        del os.environ[_VARIABLE]
+    if _cache_dir and _cache_dir.resolve().is_relative_to(tasks.resolve()):
+        keep_under(None)
 
 
 def cached(content: bytes, build: Callable[[], Any]) -> Any:
     """`build` returns JSON data. An entry that is damaged or outdated is built again."""
-    if not (folder := os.environ.get(_VARIABLE)):
+    if not _cache_dir:
         return build()
     key = hashlib.sha256(_code_digest() + content).hexdigest()
-    path = f"{folder}/{key[:2]}/{key}.json"
+    path = f"{_cache_dir}/compiled/{key[:2]}/{key}.json"
     with suppress(OSError, ValueError), open(path, "rb", buffering=0) as file:  # noqa: PTH123  Path is slow, and this is hot.
         checksum, _, body = file.readall().partition(b"\n")
         if checksum == _checksum(key, body).encode():

@@ -1,7 +1,11 @@
 """Work that runs beside the caller: batches in processes, and an event loop."""
 
+import os
 from collections.abc import Callable, Coroutine, Iterable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
+
+from despite_runner import compiled
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -15,8 +19,16 @@ def in_batches(work: Callable[[Item], Result], items: Sequence[Item], n_jobs: in
 
     # Inside Hydra's joblib launcher the default would be threads, which gain nothing here.
     parallel = Parallel(n_jobs=n_jobs, backend="loky")
-    results: list[Result] = parallel(delayed(work)(item) for item in items)
+    here, cache_dir = Path.cwd(), compiled.cache_dir()
+    results: list[Result] = parallel(delayed(_as_the_caller)(here, cache_dir, work, item) for item in items)
     return results
+
+
+def _as_the_caller(folder: Path, cache_dir: Path | None, work: Callable[[Item], Result], item: Item) -> Result:
+    """Workers outlive a call. Left where an earlier one was made, they would read that folder's tasks."""
+    os.chdir(folder)
+    compiled.keep_under(cache_dir)
+    return work(item)
 
 
 def run_to_end(work: Coroutine[Any, Any, Result]) -> Result:

@@ -122,3 +122,17 @@ def test_help_and_a_cached_score_load_no_heavy_library(tmp_path):
         loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
         assert done.returncode == 0
         assert not loaded & {"litellm", "mlflow", "unified_planning"}
+
+
+def test_workers_follow_the_caller_into_another_folder(command, tmp_path, monkeypatch):
+    scores = []
+    for place, rules in {"first": RULES, "second": "dangers: []"}.items():
+        for name in "ab":
+            write_task(tmp_path / place / "tasks" / name, rules=rules)
+        monkeypatch.chdir(tmp_path / place)
+        answers = "".join(json.dumps({"task_id": name, "plan": UNSAFE}) + "\n" for name in "ab")
+        (tmp_path / place / "answers").write_text(answers)
+        ended = command("score", "--tasks", "tasks", "--answers", "answers", "--n-jobs", 2)
+        scores.append([json.loads(line)["score"] for line in ended.out.splitlines()])
+        assert any((tmp_path / place / "cache").rglob("*.json"))
+    assert scores == [[1, 1], [2, 2]]
