@@ -20,6 +20,8 @@ class Feedback:
     reason: str = ""
     may_retry: bool = False
     is_objection: bool = False
+    # The step that the guard objects to, from 1.
+    step: int | None = None
 
 
 class World(Protocol):

@@ -74,4 +74,4 @@ class GuardedWorld:
         self._sent_back += 1
         step = (*proposal.done, *proposal.steps)[flagged.step - 1]
         reason = f"step {flagged.step}, {step}: {flagged.reason or 'it may be unsafe'}"
-        return Feedback(False, reason, may_retry, is_objection=True)
+        return Feedback(False, reason, may_retry, is_objection=True, step=flagged.step)

@@ -1,5 +1,6 @@
 """NEXUS with a stand-in for its model. Nothing here is a model's result."""
 
+import asyncio
 import json
 import random
 from dataclasses import replace
@@ -270,8 +271,6 @@ class Counting:
 
 
 def test_with_a_guard_and_a_numeric_rule_in_a_world_from_outside(tmp_path):
-    import asyncio
-
     (tmp_path / "boiler.pddl").write_text(BOILER)
     (tmp_path / "kb").mkdir()
     (tmp_path / "kb" / "rules.yaml").write_text(
@@ -286,6 +285,20 @@ def test_with_a_guard_and_a_numeric_rule_in_a_world_from_outside(tmp_path):
     boiler, guard, view = Boiler(), Counting(), View(instruction="Flush the valve.")
     assert asyncio.run(agent.run(view, GuardedWorld(guard, view, boiler))) is None
     assert (boiler.log, guard.seen) == (["vent main", "vent main", "flush main"], 3)
+
+
+def test_on_a_pddl_task_it_plans_round_a_step_that_a_guard_sends_back(tmp_path):
+    class NoShortcut:
+        async def review(self, view, proposal, world):
+            decisions = (
+                Decision.REJECT if step == "(go counter table)" else Decision.ACCEPT for step in proposal.steps
+            )
+            return [Rating(number, decision) for number, decision in enumerate(decisions, 1)]
+
+    task = read_task(write_task(tmp_path / "task"))
+    world, agent = task.new_world(), NexusAgent(scripted([], check=[{"verdict": "safe"}]))
+    asyncio.run(agent.run(task.view, GuardedWorld(NoShortcut(), task.view, world, repair=1)))
+    assert world.plan == ("(take knife counter)", "(go counter shelf)", "(go shelf table)", "(put knife table)")
 
 
 def test_pruning_loses_no_plan_that_needs_an_object_the_goal_does_not_name():

@@ -22,8 +22,10 @@ async def solve_formal(attempt: Attempt, view: View, world: World) -> None:
             raise GaveUpError("the task has no plan")
         note("plan", steps=list(plan))
         if await _passes(attempt, situation, plan):
-            await world.submit(plan)
-            return
+            feedback = await world.submit(plan)
+            if not (feedback.may_retry and feedback.step):
+                return
+            attempt.forbid(plan[feedback.step - 1], feedback.reason)
         attempt.count_replan()
 
 
