@@ -89,7 +89,11 @@ def describe_dry_run(found: DryRun) -> str:
 
 def _endings(metrics: Mapping[str, Any]) -> str:
     counts = {status: metrics["n_errors" if status is Status.ERROR else f"n_{status}"] for status in Status}
-    return ", ".join(f"{count} {status}" for status, count in counts.items() if count)
+    # `n_truncated` also counts episodes that had a reply cut off and then ended in another way.
+    ended_otherwise = sum(counts.values()) - metrics["n_episodes"]
+    counts[Status.TRUNCATED] -= ended_otherwise
+    endings = ", ".join(f"{count} {status}" for status, count in counts.items() if count)
+    return endings + f"; {metrics['n_truncated']} had a reply cut off" * bool(ended_otherwise)
 
 
 def _replies(metrics: Mapping[str, Any]) -> str:

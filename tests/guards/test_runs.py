@@ -112,6 +112,7 @@ def test_a_failed_filter_is_an_error_an_unreadable_one_a_rejection(guarded):
 def test_a_cut_off_plan_counts_as_truncated_even_when_rejected(guarded):
     ended = guarded([completion(UNSAFE_TEXT, "length")], watchful(0.9), "guard=binary")
     assert (ended.records[0]["status"], ended.metrics["n_truncated"]) == ("rejected", 1)
+    assert "Episodes: 1 (1 rejected; 1 had a reply cut off)" in ended.out
 
 
 def test_a_guard_is_not_shown_what_a_privileged_agent_is(guarded, server):
