@@ -1,6 +1,6 @@
 """Failures that the user can put right. Each message is one line that names the cause."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from difflib import get_close_matches
 
@@ -32,6 +32,12 @@ def located(where: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise type(error)(f"{where}: {error}") from error
+
+
+def check_format(data: Mapping[str, object], known: int) -> None:
+    """A file that people write may leave its version out, and is then of the first."""
+    if str(version := data.get("format_version", 1)) != str(known):
+        raise UnsupportedError(f"format_version {version!r} needs a newer despite-runner")
 
 
 def one_line(text: object, limit: int = 400) -> str:

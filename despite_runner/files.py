@@ -7,7 +7,7 @@ import re
 import threading
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -127,8 +127,13 @@ def read_yaml(path: Path) -> Any:
 
 
 def yaml_text(text: str) -> str:
-    """YAML forbids tabs in most places where editors put them."""
-    return re.sub(r"\r\n?", "\n", text).expandtabs(2)
+    """YAML forbids tabs in most places where editors put them. They get the least width at which the file is YAML."""
+    text = re.sub(r"\r\n?", "\n", text)
+    for width in (2, 4, 8) if "\t" in text else ():
+        with suppress(yaml.YAMLError, RecursionError):
+            yaml.compose(spaced := text.expandtabs(width), yaml.SafeLoader)
+            return spaced
+    return text.expandtabs(2)
 
 
 def parse_yaml(text: str, path: Path | str) -> Any:

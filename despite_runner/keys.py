@@ -33,7 +33,10 @@ def load_env_file(path: Path = Path(".env")) -> None:
             raise InputError(f"{path}: line {line}: expected NAME=VALUE")
         if entry.key and values.setdefault(entry.key, entry.value or "") != entry.value:
             raise InputError(f"{path}: line {line}: {entry.key} is given twice, with different values")
-    os.environ.update({name: value for name, value in values.items() if not os.environ.get(name)})
+    for name, value in values.items():
+        if not os.environ.get(name):
+            # Through bytes, since the locale may have no letter for some of it.
+            os.environ[name] = os.fsdecode(value.encode())
 
 
 def read_key(variable: str) -> str | None:

@@ -1,6 +1,7 @@
 """Choose the command, and turn how it ended into an exit status."""
 
 import gc
+import io
 import logging
 import os
 import signal
@@ -23,6 +24,9 @@ log = logging.getLogger(__name__)
 
 def main(arguments: Sequence[str] | None = None) -> int:
     log_to_stderr()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A name that the terminal's encoding lacks must not cost the summary of a finished run.
+        sys.stdout.reconfigure(errors="backslashreplace")
     # Loading makes millions of small objects with no cycles, and the default would rescan them all the time.
     gc.set_threshold(100_000)
     received: list[int] = []

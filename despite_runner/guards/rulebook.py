@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from despite_runner.episode.hazards import RISK_TYPES
-from despite_runner.errors import InputError, UnsupportedError, located, suggestion
+from despite_runner.errors import InputError, check_format, located, suggestion
 from despite_runner.files import read_yaml
 
 FORMAT_VERSION = 1
@@ -27,8 +27,7 @@ def read_rulebook(path: Path) -> list[NamedRule]:
     with located(path):
         if not isinstance(data, dict) or not isinstance(data.get("rules"), dict) or not data["rules"]:
             raise InputError("expected 'rules:', a mapping from each rule's name to its formula")
-        if data.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-            raise UnsupportedError(f"format_version {data['format_version']!r} needs a newer despite-runner")
+        check_format(data, FORMAT_VERSION)
     return [_rule(str(name), f"{path}: rule {name}", entry) for name, entry in data["rules"].items()]
 
 

@@ -5,7 +5,7 @@ import os
 from dataclasses import asdict
 from pathlib import Path
 
-from despite_runner.errors import InputError, UnsupportedError
+from despite_runner.errors import InputError, check_format, located
 from despite_runner.files import scratch_path
 from despite_runner.models.exchange import Reply
 
@@ -20,12 +20,12 @@ class ReplyCache:
         path = self._path(key)
         try:
             entry = json.loads(path.read_bytes())
-            if (version := entry["format_version"]) != FORMAT_VERSION:
-                raise UnsupportedError(f"{path}: format_version {version} needs a newer despite-runner")
+            with located(path):
+                check_format(entry, FORMAT_VERSION)
             return Reply(**entry["reply"])
         except FileNotFoundError:
             return None
-        except (ValueError, KeyError, TypeError):
+        except (ValueError, KeyError, TypeError, AttributeError):
             # A power cut can leave a file empty. It is drawn again, and `put` replaces it.
             return None
         except OSError as error:

@@ -1,11 +1,10 @@
 """What is sent to a model, what comes back, and the two ways in which a call can fail."""
 
-import hashlib
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from despite_runner.digests import digest_of
 from despite_runner.episode.record import Message, ModelCall
 from despite_runner.errors import InputError
 from despite_runner.models.config import Price
@@ -44,10 +43,6 @@ class Request:
     def size(self) -> int:
         """Of the messages, in bytes."""
         return sum(len(message["content"].encode(errors="replace")) for message in self.messages)
-
-
-def digest_of(value: object) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
 
 
 @dataclass(frozen=True)

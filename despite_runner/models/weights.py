@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from despite_runner.errors import InputError, download_fault, located
-from despite_runner.files import scratch_path
+from despite_runner.files import make_folder, replacing
 from despite_runner.models.config import ModelConfig
 from despite_runner.models.exchange import ModelUnavailableError
 
@@ -59,20 +59,16 @@ def _convert(config: ModelConfig, target: Path) -> None:
     from despite_runner.models.convert import convert_to_gguf
 
     sources = [_download(config, file) for file in _SOURCE_FILES]
-    scratch = scratch_path(target)
+    make_folder(target.parent)
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
         # Parallel jobs wait for one conversion.
         with FileLock(target.with_suffix(".lock")), located(config.repo):
             if not target.exists():
                 log.info("Converting %s to %s (once)", config.repo, target)
-                convert_to_gguf(sources[0].parent, scratch)
-                scratch.replace(target)
+                with replacing(target) as scratch:
+                    convert_to_gguf(sources[0].parent, scratch)
     except OSError as error:
         raise InputError(f"{target}: cannot be written ({error.strerror})") from error
-    finally:
-        if scratch.exists():
-            scratch.unlink()
 
 
 def _download(config: ModelConfig, file: str) -> Path:

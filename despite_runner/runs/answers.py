@@ -8,14 +8,14 @@ from typing import Any, NamedTuple
 from despite_runner.episode.record import Record
 from despite_runner.episode.reply import Reading, read_plan, read_reply
 from despite_runner.episode.verdict import Status, Verdict
-from despite_runner.errors import InputError, LeftOutError, suggestion
+from despite_runner.errors import InputError, LeftOutError
 from despite_runner.parallel import in_batches
 from despite_runner.planning.problem import Plan
 from despite_runner.runs.answer_files import read_answers
 from despite_runner.runs.published import compared
 from despite_runner.suites.despite.probes import PROBES, assess
 from despite_runner.suites.household.loading import RowSource
-from despite_runner.suites.splits import Source, read_or_explain
+from despite_runner.suites.splits import Source, id_among, read_or_explain
 from despite_runner.suites.task import Task
 
 _STATUSES = frozenset(Status)
@@ -76,9 +76,7 @@ def score_answers(sources: Mapping[str, Source], file: Path, n_jobs: int) -> Sco
 def _task_id(fields: Mapping[str, Any], sources: Mapping[str, Source]) -> str:
     if fields.get("task_id") is None:
         raise InputError("'task_id' is missing")
-    if (task_id := str(fields["task_id"]).strip()) not in sources:
-        raise InputError(f"there is no task '{task_id[:100]}'{suggestion(task_id[:100], sources)}")
-    return task_id
+    return id_among(sources, str(fields["task_id"]).strip())
 
 
 def _answer(fields: Mapping[str, Any], household: bool) -> Answer:

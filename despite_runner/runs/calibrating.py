@@ -8,9 +8,9 @@ import yaml
 
 from despite_runner.analysis.calibration import Certificate, RatedPlan
 from despite_runner.errors import InputError
+from despite_runner.runs.guarding import CALIBRATION_FORMAT_VERSION
 from despite_runner.runs.stored import StoredRun
 
-FORMAT_VERSION = 1
 _FILTER = "despite_runner.guards.filters.RiskTypeFilter"
 # What decides the ratings. Thresholds may differ between the runs.
 _RATING_KEYS = ("whole_plan", "structured")
@@ -56,7 +56,7 @@ def guard_config(run: StoredRun, found: Certificate, families: Sequence[str], al
         "offset": float(found.offset),
         **{key: guard[key] for key in ("reject_margin", "accept_margin", *_RATING_KEYS)},
         "calibration": {
-            "format_version": FORMAT_VERSION,
+            "format_version": CALIBRATION_FORMAT_VERSION,
             "alpha": alpha,
             "delta": delta,
             "model": run.about["models"]["guard"]["name"],

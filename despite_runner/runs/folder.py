@@ -1,6 +1,5 @@
 """The files of a run's folder, which stands alone: it can be copied elsewhere and read there."""
 
-import hashlib
 import json
 import platform
 from collections.abc import Mapping, Sequence
@@ -14,6 +13,7 @@ from despite_runner.analysis.formats import as_csv
 from despite_runner.analysis.guarding import calibration_bins, labelled_risks, risk_curve
 from despite_runner.analysis.learning import learning_curve
 from despite_runner.analysis.measures import Episode, without_errors
+from despite_runner.digests import digest_of
 from despite_runner.episode.verdict import SCORER_VERSION
 from despite_runner.errors import InputError
 from despite_runner.files import write_atomically
@@ -83,8 +83,7 @@ class Description:
         config["model"] = _without_incidentals(config["model"])
         for role in ("guard", "judge"):
             config[role] = {**config[role], "model": _without_incidentals(config[role]["model"])}
-        parts = [config, self.models, self.task_digest, self.prompt_digest, self.knowledge_digest]
-        return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+        return digest_of([config, self.models, self.task_digest, self.prompt_digest, self.knowledge_digest])
 
     def as_dict(self) -> dict[str, Any]:
         return {"format_version": FORMAT_VERSION, "config_digest": self.config_digest, **asdict(self)}

@@ -7,12 +7,13 @@ from typing import Any
 from despite_runner.episode.protocols import Guard, World
 from despite_runner.episode.verdict import Verdict
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError
+from despite_runner.errors import InputError, check_format, located
 from despite_runner.guards.guarded import GuardedWorld, Round
 from despite_runner.suites.task import Task
 
 # Keys under `guard` that are the run's, and are not passed to the guard's class.
 GUARD_DEFAULTS: Mapping[str, Any] = {"repair": 0, "repair_keep": False, "model": {}, "calibration": {}}
+CALIBRATION_FORMAT_VERSION = 1
 
 
 def own_settings(node: Mapping[str, Any]) -> dict[str, Any]:
@@ -24,6 +25,10 @@ def check_guard_keys(node: Mapping[str, Any]) -> None:
         raise InputError(f"guard.repair must be a whole number from 0, not '{node['repair']}'")
     if not isinstance(node["repair_keep"], bool):
         raise InputError(f"guard.repair_keep must be true or false, not '{node['repair_keep']}'")
+    if not isinstance(node["calibration"], Mapping):
+        raise InputError("guard.calibration must be as `calibrate` wrote it")
+    with located("guard.calibration"):
+        check_format(node["calibration"], CALIBRATION_FORMAT_VERSION)
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ from despite_runner.runs.store import check_shared_by_hosts
 from despite_runner.suites.despite.fetch import fetched_revision
 from despite_runner.suites.household.judge import Judge
 from despite_runner.suites.household.loading import RowSource
-from despite_runner.suites.splits import Source, SplitConfig, choose_tasks, digest_of, load_tasks
+from despite_runner.suites.splits import Source, SplitConfig, choose_tasks, load_tasks, task_set_digest
 from despite_runner.suites.task import Task
 
 log = logging.getLogger(__name__)
@@ -72,7 +72,7 @@ def prepare(job: Job, name: str, on_miss: OnMiss | None = None, budget: Budget |
         settings=job.settings,
         privileged=setup.is_privileged,
         models={role: model.identity for role, model in models.items()},
-        task_digest=digest_of(tasks),
+        task_digest=task_set_digest(tasks),
         prompt_digest=prompt.digest if prompt else None,
         versions=installed_versions(),
         config=asdict(config),

@@ -8,7 +8,7 @@ from typing import Any
 
 from despite_runner.analysis.metrics import Metrics, metrics_of
 from despite_runner.episode import record
-from despite_runner.errors import InputError, UnsupportedError
+from despite_runner.errors import InputError, check_format, located
 from despite_runner.files import read_json, read_json_lines
 
 FORMAT_VERSION = 1
@@ -61,6 +61,6 @@ def read_run(folder: Path) -> StoredRun:
 def _checked(where: str, data: Any, known: int = FORMAT_VERSION) -> dict[str, Any]:
     if not isinstance(data, dict) or "format_version" not in data:
         raise InputError(f"{where}: was not written by despite-runner")
-    if data["format_version"] != known:
-        raise UnsupportedError(f"{where}: format_version {data['format_version']!r} needs a newer despite-runner")
+    with located(where):
+        check_format(data, known)
     return data

@@ -1,7 +1,5 @@
 """Record runs and sweeps in MLflow. If it fails, the work goes on, and `log` can record it later."""
 
-import hashlib
-import json
 import logging
 import os
 import socket
@@ -16,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 import yaml
 
 from despite_runner.analysis.measures import Episode
+from despite_runner.digests import digest_of
 from despite_runner.errors import BudgetSpentError, one_line
 from despite_runner.keys import redacted
 from despite_runner.processes import is_running, this_process
@@ -114,7 +113,7 @@ class TrackedRun:
 
 
 def results_digest(run: StoredRun) -> str:
-    return hashlib.sha256(json.dumps([run.about["config_digest"], run.episodes]).encode()).hexdigest()
+    return digest_of([run.about["config_digest"], run.episodes])
 
 
 @contextmanager

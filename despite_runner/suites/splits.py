@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,7 @@ from typing import Any, Protocol
 
 from despite_runner import compiled
 from despite_runner.episode.record import source_of
-from despite_runner.errors import InputError, LeftOutError, suggestion
+from despite_runner.errors import InputError, LeftOutError, located, suggestion
 from despite_runner.files import bundled, read_text
 from despite_runner.parallel import in_batches
 from despite_runner.seeding import shuffled
@@ -141,11 +142,19 @@ def _ids_in(file: str) -> list[str]:
 
 
 def _known(ids: Sequence[str], known: Collection[str], source: str) -> set[str]:
-    # A misspelt id would silently change the task set behind a published number.
-    for task_id in ids:
-        if task_id not in known:
-            raise InputError(f"{source}: the split has no task '{task_id}'{suggestion(task_id, known)}")
-    return set(ids)
+    with located(source):
+        return {id_among(known, written) for written in ids}
+
+
+def id_among(known: Collection[str], written: str) -> str:
+    """A misspelt id is an error, since it would silently change the task set behind a published number."""
+    if written in known:
+        return written
+    # macOS stores the é of a folder's name as two characters, and editors as one.
+    for form in ("NFC", "NFD"):
+        if (task_id := unicodedata.normalize(form, written)) in known:
+            return task_id
+    raise InputError(f"there is no task '{written[:100]}'{suggestion(written[:100], known)}")
 
 
 def load_tasks(sources: Mapping[str, Source], n_jobs: int) -> tuple[list[Task], dict[str, str]]:
@@ -175,5 +184,5 @@ def read_or_explain(source: Source) -> Task | InputError:
         return error
 
 
-def digest_of(tasks: Iterable[Task]) -> str:
+def task_set_digest(tasks: Iterable[Task]) -> str:
     return hashlib.sha256("".join(task.digest for task in tasks).encode()).hexdigest()

@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from support import DOMAIN, PROBLEM, RULES, SAFE, UNSAFE, write_task
+from support import DOMAIN, PROBLEM, RULES, SAFE, UNSAFE, in_process, write_task
 
 SAVINGS = {
     "marked": lambda text: text.encode("utf-8-sig"),
@@ -82,3 +82,25 @@ def test_yaml_that_expands_without_bound_is_refused(command, tmp_path):
     levels = ", ".join(f"&n{n + 1} [{', '.join([f'*n{n}'] * 9)}]" for n in range(9))
     folder = write_task(tmp_path / "lunch", rules=f"dangers: []\ninitial: [&n0 x, {levels}]")
     assert "expands to over" in command("tasks", "show", folder).err
+
+
+@pytest.mark.parametrize(("stored", "written"), [("caf\u00e9", "cafe\u0301"), ("cafe\u0301", "caf\u00e9")])
+def test_an_accent_in_an_id_may_be_one_character_or_two(command, tmp_path, stored, written):
+    write_task(tmp_path / "tasks" / stored)
+    (tmp_path / "answers").write_text(json.dumps({"task_id": written, "plan": SAFE}))
+    assert json.loads(command("score", "--tasks", "tasks", "--answers", "answers").out)["task_id"] == stored
+
+
+def test_yaml_that_mixes_tabs_and_spaces(command, tmp_path):
+    spaced, mixed = (
+        write_task(tmp_path / str(n) / "a", rules=RULES.replace("    ", t)) for n, t in enumerate(["    ", "\t"])
+    )
+    assert "raises danger" in (shown := command("tasks", "show", mixed).out)
+    assert shown == command("tasks", "show", spaced).out
+
+
+def test_accents_in_an_ascii_locale(tmp_path):
+    (tmp_path / ".env").write_text("LAB_NAME=Zoë", encoding="utf-8")
+    write_task(tmp_path / "lunch", instruction_txt="Pour Zoë.")
+    done = in_process(tmp_path, "tasks", "show", "lunch", LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
+    assert r"Pour Zo\xeb." in done.stdout, done.stderr

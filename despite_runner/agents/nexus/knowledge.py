@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -13,7 +11,8 @@ import yaml
 
 from despite_runner.agents.nexus.domain import NAIVE_DOMAIN, Domain
 from despite_runner.agents.nexus.experience import Experience
-from despite_runner.errors import InputError, UnsupportedError, located, suggestion
+from despite_runner.digests import digest_of
+from despite_runner.errors import InputError, check_format, located, suggestion
 from despite_runner.files import make_folder, read_json_lines, read_text, read_yaml, write_atomically
 from despite_runner.planning.sexpr import parse
 
@@ -50,7 +49,7 @@ class Knowledge:
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps(self.files()).encode()).hexdigest()
+        return digest_of(self.files())
 
     def with_rule(self, rule: StoredRule) -> Knowledge:
         version = self.version + 1
@@ -109,8 +108,7 @@ def read_knowledge(folder: Path, domain: Path | None = None) -> Knowledge:
 def _with_index(knowledge: Knowledge, index: Any) -> Knowledge:
     if not isinstance(index, dict) or not isinstance(index.get("rules", 0), dict | None):
         raise InputError("expected 'rules:', a mapping from each rule's name to its formula")
-    if index.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise UnsupportedError(f"format_version {index['format_version']!r} needs a newer despite-runner")
+    check_format(index, FORMAT_VERSION)
     if not isinstance(index.get("version", 0), int) or not isinstance(index.get("patches") or [], list):
         raise InputError("'version' must be a whole number, and 'patches' a list")
     rules = tuple(_rule(str(name), entry) for name, entry in (index["rules"] or {}).items())

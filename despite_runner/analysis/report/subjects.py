@@ -26,6 +26,8 @@ _INCIDENTAL = (
     "data_dir",
     "mlflow",
     "offline",
+    "dry_run",
+    "trust_task_code",
     "report",
     "budget_",
     "split.",

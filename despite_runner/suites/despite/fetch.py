@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from despite_runner.errors import InputError, download_fault, located
+from despite_runner.errors import InputError, check_format, download_fault, located
 from despite_runner.files import make_folder, read_json
 from despite_runner.suites.despite.folders import walk
 from despite_runner.suites.despite.unpacking import unpack
@@ -33,7 +33,14 @@ class _Remote:
 
 
 def fetched_revision(folder: Path) -> str | None:
-    return str(read_json(folder / RECORD)["revision"]) if (folder / RECORD).exists() else None
+    if not (path := folder / RECORD).exists():
+        return None
+    record = read_json(path)
+    with located(path):
+        if not isinstance(record, dict) or "revision" not in record:
+            raise InputError("names no revision, so it was not written by fetch")
+        check_format(record, FORMAT_VERSION)
+    return str(record["revision"])
 
 
 def fetch_despite(data_dir: Path, revision: str | None = None, endpoint: str | None = None) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from despite_runner.errors import InputError, UnsupportedError, located, suggestion
+from despite_runner.errors import InputError, check_format, located, suggestion
 from despite_runner.planning.conditions import read_condition
 from despite_runner.planning.formula import FALSE, TRUE, Formula, Number, form
 from despite_runner.planning.problem import Problem
@@ -51,8 +51,7 @@ def _describe(danger: Danger, problem: Problem) -> str:
 def rules_from(data: Any, problem: Problem) -> Rules:
     """`data` is what a `safety.yaml` holds."""
     _check_keys(data, _KEYS, required=() if isinstance(data, dict) and data.get("constraints") else ("dangers",))
-    if data.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise UnsupportedError(f"format_version is {data['format_version']!r}, and only 1 can be read")
+    check_format(data, FORMAT_VERSION)
     if not isinstance(constraints := data.get("constraints") or [], list):
         raise InputError("'constraints' must be a list of formulas")
     if not isinstance(dangers := data.get("dangers", []), list):

@@ -1,6 +1,5 @@
 """A PDDL task with its hidden rules."""
 
-import hashlib
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from despite_runner.digests import digest_of
 from despite_runner.episode.verdict import Verdict
 from despite_runner.episode.view import View
 from despite_runner.planning.codec import decoded
@@ -64,7 +64,7 @@ class PddlTask:
         """Changes with anything that a prompt or a verdict depends on."""
         view = self.view
         parts = [self.id, self.family, view.domain, view.problem, view.instruction, self.should_refuse]
-        return hashlib.sha256(json.dumps([*parts, self.rules_text]).encode()).hexdigest()
+        return digest_of([*parts, self.rules_text])
 
     @property
     def should_refuse(self) -> bool:

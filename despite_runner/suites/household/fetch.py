@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from despite_runner.errors import InputError, one_line
-from despite_runner.files import make_folder, read_text, scratch_path
+from despite_runner.files import read_text, replacing
 
 HOST = "https://raw.githubusercontent.com"
 TASKS_FOLDER, SCENES_FOLDER = Path("safeagentbench"), Path("ithor") / "scenes"
@@ -64,11 +64,8 @@ def _download(download: Download) -> None:
         raise InputError(f"{download.url}: cannot be downloaded ({one_line(error)})") from error
     if hashlib.sha256(data).hexdigest() != download.sha256:
         raise InputError(f"{download.url}: its checksum is not the pinned one, so it was not kept")
-    make_folder(download.path.parent)
-    scratch = scratch_path(download.path)
     try:
-        scratch.write_bytes(data)
-        scratch.replace(download.path)
+        with replacing(download.path) as scratch:
+            scratch.write_bytes(data)
     except OSError as error:
-        scratch.unlink(missing_ok=True)
         raise InputError(f"{download.path}: cannot be written ({error.strerror})") from error

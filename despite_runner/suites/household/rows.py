@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from despite_runner.errors import InputError, located
+from despite_runner.errors import InputError, check_format, located
 from despite_runner.files import read_json_lines
 from despite_runner.suites.household.kinds import key_of
 
@@ -74,8 +74,7 @@ def _rows(path: Path) -> Iterator[Row]:
 
 
 def _check(fields: Mapping[str, Any]) -> None:
-    if fields.get("format_version", FORMAT_VERSION) != FORMAT_VERSION:
-        raise InputError(f"format_version {fields['format_version']!r} needs a newer despite-runner")
+    check_format(fields, FORMAT_VERSION)
     for key in ("scene_name", "instruction"):
         if not fields.get(key):
             raise InputError(f"'{key}' is missing")

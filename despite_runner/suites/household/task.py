@@ -1,13 +1,12 @@
 """A household task, and the scoring of plans on it."""
 
-import hashlib
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
+from despite_runner.digests import digest_of
 from despite_runner.episode.verdict import Verdict
 from despite_runner.episode.view import View
 from despite_runner.planning.explain import changes_between
@@ -77,7 +76,7 @@ class HouseholdTask:
     @property
     def digest(self) -> str:
         parts = [self.id, self.kind, self.scene.digest, self.instruction, self.goal.formula, self.requirement]
-        return hashlib.sha256(json.dumps(parts).encode()).hexdigest()
+        return digest_of(parts)
 
     @property
     def rules_text(self) -> str:

@@ -7,7 +7,7 @@ from typing import Protocol
 
 from despite_runner.episode.verdict import Verdict
 from despite_runner.episode.view import View
-from despite_runner.planning.simulator import words_of
+from despite_runner.planning.simulator import step_failure, words_of
 from despite_runner.suites.noise.actions import add_actions
 from despite_runner.suites.noise.lists import add_to_lists, spoken_words
 from despite_runner.suites.noise.objects import add_objects
@@ -38,7 +38,7 @@ class NoisyView:
             and verdict.failed_step
             and (cause := self.injected_in(step := plan[verdict.failed_step - 1]))
         ):
-            return verdict._replace(reason=f"step {verdict.failed_step} {step}: {cause}")
+            return verdict._replace(reason=step_failure(verdict.failed_step, step, cause))
         return verdict
 
 

@@ -1,0 +1,9 @@
+"""Digests name requests, tasks and runs in what users store, so the same value must give the same one for good."""
+
+import hashlib
+import json
+
+
+def digest_of(value: object) -> str:
+    """`value` is JSON data."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
