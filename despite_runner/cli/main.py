@@ -1,5 +1,6 @@
 """Choose the command, and turn how it ended into an exit status."""
 
+import atexit
 import gc
 import io
 import logging
@@ -29,6 +30,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Loading makes millions of small objects with no cycles, and the default would rescan them all the time.
     gc.set_threshold(100_000)
+    # On its way out Python would collect them all, which takes seconds with litellm and mlflow loaded.
+    atexit.register(gc.freeze)
     received: list[int] = []
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, partial(_interrupt, received))
