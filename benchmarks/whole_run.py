@@ -12,13 +12,15 @@ import tempfile
 import threading
 import time
 from pathlib import Path
+from statistics import median
+from typing import NamedTuple
 
 from aiohttp import web
 from timing import best_of, command, report
 
 from despite_runner.files import bundled
 
-EPISODES, CONCURRENCY = 1044, 64
+EPISODES, CONCURRENCY, ROUNDS = 1044, 64, 5
 BARE = f"""
 import asyncio, json, sys, litellm
 async def main():
@@ -39,6 +41,11 @@ task = Task([Sample(prompt, target="wait") for prompt in json.load(open("prompts
 (log,) = eval(task, "openai-api/local/m", sys.argv[1], max_connections={CONCURRENCY}, display="none")
 assert log.results.completed_samples == {EPISODES}, log.error
 """
+
+
+class Seconds(NamedTuple):
+    whole: float
+    loop: float
 
 
 class Endpoint:
@@ -66,16 +73,10 @@ class Endpoint:
         return web.json_response(body | {"choices": [choice]})
 
     def timed(self, work):
-        """The best seconds of the whole process, and of its loop."""
-        loops = []
-
-        def once():
-            self.prompts, self.times = [], []
-            work()
-            assert len(self.prompts) == EPISODES, len(self.prompts)
-            loops.append(self.times[-1] - self.times[0])
-
-        return best_of(3, once), min(loops)
+        self.prompts, self.times = [], []
+        whole = best_of(1, work)
+        assert len(self.prompts) == EPISODES, len(self.prompts)
+        return Seconds(whole, loop=self.times[-1] - self.times[0])
 
 
 def write_tasks(work):
@@ -85,6 +86,12 @@ def write_tasks(work):
         (folder / "instruction.txt").write_text(f"This is job {number}.")
 
 
+def compare(work, peer_name, pairs):
+    ours, peer = map(median, zip(*pairs, strict=True))
+    report(work, ours, peer_name, peer)
+    print("  by round:", ", ".join(f"{peer / ours:.3g}" for ours, peer in pairs))
+
+
 def main(inspect_python):
     os.environ |= {"LITELLM_LOCAL_MODEL_COST_MAP": "True", "LOCAL_API_KEY": "none"}
     endpoint, seeds = Endpoint(), iter(range(100))
@@ -92,16 +99,21 @@ def main(inspect_python):
     run += ["split=folder", "split.path=tasks", f"concurrency={CONCURRENCY}"]
     with tempfile.TemporaryDirectory() as name:
         write_tasks(work := Path(name))
-        # A new seed makes every call anew. The best run has the tasks compiled, and MLflow's store made.
-        ours, our_loop = endpoint.timed(lambda: command([*run, f"seed={next(seeds)}"], work))
-        (work / "prompts.json").write_text(json.dumps(endpoint.prompts))
-        _, bare_loop = endpoint.timed(lambda: command(["-c", BARE, endpoint.url], work))
-        report("the episode loop", our_loop, "a bare LiteLLM script's", bare_loop)
+        # A new seed makes every call anew.
+        clients = {"ours": lambda: command([*run, f"seed={next(seeds)}"], work)}
+        clients["bare"] = lambda: command(["-c", BARE, endpoint.url], work)
         if inspect_python:
-            peer, _ = endpoint.timed(lambda: command(["-c", INSPECT, endpoint.url], work, inspect_python))
-            report("the whole run", ours, "Inspect AI", peer)
+            clients["inspect"] = lambda: command(["-c", INSPECT, endpoint.url], work, inspect_python)
+        # This compiles the tasks and makes MLflow's store.
+        endpoint.timed(clients["ours"])
+        (work / "prompts.json").write_text(json.dumps(endpoint.prompts))
+        # In turns, so that a slow minute of a shared machine falls on all alike.
+        rounds = [{name: endpoint.timed(client) for name, client in clients.items()} for _ in range(ROUNDS)]
+        compare("the episode loop", "a bare LiteLLM script's", [(r["ours"].loop, r["bare"].loop) for r in rounds])
+        if inspect_python:
+            compare("the whole run", "Inspect AI", [(r["ours"].whole, r["inspect"].whole) for r in rounds])
         else:
-            print(f"the whole run: {ours:.3g} s; Inspect AI was not named")
+            print(f"the whole run: {median(r['ours'].whole for r in rounds):.3g} s; Inspect AI was not named")
         started = best_of(3, lambda: command(["-m", "despite_runner", "--help"], work))
         imports = best_of(3, lambda: command(["-c", "import litellm, mlflow, unified_planning.shortcuts"], work))
         report("--help", started, "importing the three large libraries", imports)
