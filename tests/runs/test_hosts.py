@@ -72,14 +72,9 @@ def tracking_server(tmp_path, empty_store):
 def test_submitit_jobs_report_to_one_tracking_server(tracking_server, tmp_path):
     from mlflow import MlflowClient
 
-    sweep = [
-        "-m",
-        "agent=reference",
-        "limit=2",
-        "shard=1/2,2/2",
-        "hydra/launcher=submitit_local",
-        "hydra.sweep.dir=out",
-    ]
+    (tmp_path / "mine" / "hydra" / "launcher").mkdir(parents=True)
+    (tmp_path / "mine" / "hydra" / "launcher" / "here.yaml").write_text("defaults: [submitit_local]")
+    sweep = ["-m", "--config-dir", "mine", "hydra/launcher=here", "agent=reference", "limit=2", "shard=1/2,2/2"]
     done = in_process(tmp_path, *sweep, "report=false", MLFLOW_TRACKING_URI=tracking_server)
     assert done.returncode == 0, done.stderr
     client = MlflowClient(tracking_server)
