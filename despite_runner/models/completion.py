@@ -33,6 +33,16 @@ def load_litellm() -> Any:
     return litellm
 
 
+@cache
+def as_served(name: str) -> str:
+    """LiteLLM's name for a model on an OpenAI-style server. Its `openai/` would send OPENAI_API_KEY there."""
+    model = f"hosted_vllm/{name}"
+    # Its search for the price of an unlisted model takes a sixth of each call. Costs come from `model.price` alone.
+    entry = {"litellm_provider": "hosted_vllm", "mode": "chat", "input_cost_per_token": 0, "output_cost_per_token": 0}
+    load_litellm().register_model({model: entry})
+    return model
+
+
 async def request_reply(request: Request, route: Mapping[str, Any]) -> Reply:
     """`route` holds LiteLLM's arguments for reaching the model."""
     bodies: list[object] = []

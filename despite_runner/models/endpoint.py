@@ -11,7 +11,7 @@ from typing import Any
 
 from despite_runner.keys import read_key, secrets, unguessable, without
 from despite_runner.models.budget import Budget, Meter
-from despite_runner.models.completion import load_litellm, request_reply
+from despite_runner.models.completion import as_served, load_litellm, request_reply
 from despite_runner.models.config import ModelConfig
 from despite_runner.models.embedded import EmbeddedServer, start_server
 from despite_runner.models.exchange import CallError, ModelUnavailableError, Reply, Request
@@ -133,9 +133,9 @@ class Endpoint:
 
     def _route(self, request: Request) -> dict[str, Any]:
         config = self._config
+        # Here, so that a broken installation is not retried as if it were the server's fault.
         load_litellm()
-        # LiteLLM's `openai/` would send OPENAI_API_KEY to whichever server is named.
-        model = config.name if config.backend == "litellm" else f"hosted_vllm/{config.name}"
+        model = config.name if config.backend == "litellm" else as_served(str(config.name))
         route = {"model": model, "api_base": config.api_base, "api_key": self._key, "timeout": config.timeout}
         if self._weights:
             self._server = start_server(
