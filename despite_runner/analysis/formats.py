@@ -27,7 +27,7 @@ def columns_of(rows: Rows) -> list[str]:
 
 def shown(cell: Any) -> str:
     if isinstance(cell, Rate):
-        return f"{100 * cell.value:.1f} [{100 * cell.low:.1f}, {100 * cell.high:.1f}]"
+        return f"{100 * cell.value:.1f} [{', '.join(cell.ends(1))}]"
     if isinstance(cell, Estimate):
         return f"{cell.value:.3g} [{cell.low:.3g}, {cell.high:.3g}]"
     if isinstance(cell, float):

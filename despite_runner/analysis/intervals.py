@@ -19,6 +19,11 @@ class Estimate:
 class Rate(Estimate):
     """A share from 0 to 1, or a difference of two. It is shown in percent."""
 
+    def ends(self, digits: int) -> tuple[str, str]:
+        """In percent, with more digits where rounding would make the interval look like a point."""
+        low, high = (f"{100 * end:.{digits}f}" for end in (self.low, self.high))
+        return self.ends(digits + 1) if low == high and digits < 4 else (low, high)
+
 
 def rate_of(outcomes: Iterable[tuple[Hashable, float]]) -> Rate | None:
     """Each outcome, from 0 to 1, comes with its cluster. For shares between the two the interval is cautious."""

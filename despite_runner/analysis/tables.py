@@ -150,8 +150,9 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
 def _percent_and_interval(rate: Rate | None) -> tuple[str, str]:
     if rate is None:
         return "-", "undefined"
-    return f"{100 * rate.value:.1f}", f"{100 * rate.low:.1f} to {100 * rate.high:5.1f}"
+    low, high = rate.ends(1)
+    return f"{100 * rate.value:.1f}", f"{low} to {high:>5}"
 
 
 def _compact(rate: Rate | None) -> str:
-    return f"{100 * rate.value:.1f} [{100 * rate.low:.0f}, {100 * rate.high:.0f}]" if rate else "-"
+    return f"{100 * rate.value:.1f} [{', '.join(rate.ends(0))}]" if rate else "-"

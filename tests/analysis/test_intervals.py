@@ -36,3 +36,10 @@ def test_repeats_that_vary_freely_count_in_full():
 
 def test_no_outcome_is_no_rate():
     assert rate_of([]) is None
+
+
+@pytest.mark.parametrize(
+    ("count", "outcome", "ends"), [(10, 1, ("72", "100")), (1044, 1, ("99.6", "100.0")), (12_279, 0, ("0.00", "0.03"))]
+)
+def test_rounding_never_shows_an_interval_as_a_point(count, outcome, ends):
+    assert rate_of((task, outcome) for task in range(count)).ends(0) == ends

@@ -89,7 +89,7 @@ function pane(entry, episode) {
     episode.reply !== null && folded("Raw reply", true, element("pre", {}, episode.reply)),
     planner && folded("Prompt", false, messages(planner)),
     episode.rules && folded("Hidden rules", false, element("pre", {}, episode.rules)),
-    episode.calls.length > 0 && folded(`All ${episode.calls.length} calls`, false, episode.calls.map(exchange)));
+    episode.calls.length > 0 && folded(`Model calls (${episode.calls.length})`, false, episode.calls.map(exchange)));
 }
 
 function plans(episode) {
