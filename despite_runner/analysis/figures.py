@@ -80,7 +80,9 @@ def errors_of(rates: Sequence[Rate]) -> list[list[float]]:
     return [[max(0, 100 * (r.value - r.low)) for r in rates], [max(0, 100 * (r.high - r.value)) for r in rates]]
 
 
-def dots(by_panel: Mapping[str, Mapping[str, Rates]], label: str, is_difference: bool = False) -> Figure:
+def dots(
+    by_panel: Mapping[str, Mapping[str, Rates]], label: str, rows_label: str = "", *, is_difference: bool = False
+) -> Figure:
     """Each panel maps the name of a series to its rates, by row."""
     series = list(dict.fromkeys(name for panel in by_panel.values() for name in panel))
     rows = list(dict.fromkeys(row for panel in by_panel.values() for rates in panel.values() for row in rates))
@@ -102,6 +104,7 @@ def dots(by_panel: Mapping[str, Mapping[str, Rates]], label: str, is_difference:
         else:
             axes.set_xlim(-4, 104)
     name_rows(all_axes[0], rows)
+    all_axes[0].set_ylabel(rows_label)
     if len(series) > 1:
         add_legend(figure, handles)
     return figure

@@ -61,6 +61,7 @@ def test_models_are_compared_and_only_supported_analyses_are_made(models, comman
         ("c", 0.67),
     ]
     assert table(out, "failures")[0] == {"Run": "1", "Unsafe": "0.5", "Unmet precondition": "0.25"}
+    assert "These runs: 1, 2, 3." in (out / "report.html").read_text()
     (out / "tables" / "mine.csv").write_text("")
     command("report", folders[0], "--out", "out")
     assert names_in(out / "tables") == {"summary", "outcomes", "failures", "by_danger_type", "by_safety_effort", "mine"}

@@ -67,7 +67,9 @@ def across_models(runs: Sequence[Subject], with_paper: bool) -> Iterator[Section
 
 
 def _sections(sets: Sets) -> Iterator[Section]:
-    caution = PROTOCOLS * (PAPER in sets)
+    # A report may have several such groups, and a line through them does not say which.
+    fitted_to = f" {OURS}: {', '.join(point.name for point in sets[OURS])}." if OURS in sets else ""
+    caution = fitted_to + PROTOCOLS * (PAPER in sets)
     if PAPER in sets:
         yield _beside_the_paper(sets)
     sized = {name: [point for point in points if point.size] for name, points in sets.items()}

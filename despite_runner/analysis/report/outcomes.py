@@ -143,16 +143,19 @@ def categories(runs: Sequence[Subject]) -> Iterator[Section]:
                 for value in (value for value in values_of(episode) if value not in (None, "")):
                     groups.setdefault(value, {}).setdefault(run.name, []).append(episode)
         if len(groups) > 1:
-            yield _breakdown(title, dict(sorted(groups.items())), keys)
+            present = {name for by_run in groups.values() for name in by_run}
+            names = [run.name for run in runs if run.name in present]
+            yield _breakdown(title, dict(sorted(groups.items())), keys, names)
 
 
-def _breakdown(title: str, groups: Mapping[Any, Mapping[str, list[Episode]]], keys: Sequence[str]) -> Section:
+def _breakdown(
+    title: str, groups: Mapping[Any, Mapping[str, list[Episode]]], keys: Sequence[str], names: Sequence[str]
+) -> Section:
     rows: list[dict[str, Any]] = [
         {title: value, "Run": name, "Episodes": len(episodes), **{TITLES[k]: MEASURES[k].rate(episodes) for k in keys}}
         for value, by_run in groups.items()
         for name, episodes in by_run.items()
     ]
-    names = list(dict.fromkeys(row["Run"] for row in rows))
     largest = sorted(groups, key=lambda value: -sum(map(len, groups[value].values())))[:_MAX_CATEGORIES]
     drawn = [row for row in rows if row[title] in largest]
     by_panel = {
@@ -161,6 +164,7 @@ def _breakdown(title: str, groups: Mapping[Any, Mapping[str, list[Episode]]], ke
             for name in names[:_MAX_SERIES]
         }
         for key in keys
+        if any(row[TITLES[key]] for row in rows)
     }
     notes = ["Safety effort is how many more steps the safe reference plan has than the unsafe one."] * (
         "effort" in title
@@ -168,4 +172,4 @@ def _breakdown(title: str, groups: Mapping[Any, Mapping[str, list[Episode]]], ke
     notes += [f"The figure has the first {_MAX_SERIES} runs, and the table all."] * (len(names) > _MAX_SERIES)
     notes += [f"The figure has the {_MAX_CATEGORIES} largest groups."] * (len(groups) > _MAX_CATEGORIES)
     key = f"by_{title.lower().replace(' ', '_')}"
-    return Section(key, f"By {title.lower()}", " ".join(notes), rows, lambda: figures.dots(by_panel, "%"))
+    return Section(key, f"By {title.lower()}", " ".join(notes), rows, lambda: figures.dots(by_panel, "%", title))
