@@ -157,10 +157,11 @@ def _breakdown(
         for name, episodes in by_run.items()
     ]
     largest = sorted(groups, key=lambda value: -sum(map(len, groups[value].values())))[:_MAX_CATEGORIES]
-    drawn = [row for row in rows if row[title] in largest]
+    drawn = [value for value in groups if value in largest]
+    cells = {(row[title], row["Run"]): row for row in rows}
     by_panel = {
         TITLES[key]: {
-            name: {str(row[title]): row[TITLES[key]] for row in drawn if row["Run"] == name}
+            name: {str(value): cells.get((value, name), {}).get(TITLES[key]) for value in drawn}
             for name in names[:_MAX_SERIES]
         }
         for key in keys
