@@ -28,6 +28,8 @@ def accepted(argument: str) -> str:
             raise InputError(f"{key}: cannot read the value ({one_line(error, 120)})") from error
         # Hydra takes accents, brackets and `=` in a path only inside quotes.
         value = quoted(value)
+    except ValueError as error:
+        raise InputError(f"{key}: the number has too many digits") from error
     return key + equals + value
 
 

@@ -34,6 +34,7 @@ def test_every_config_composes():
         ("noise=actions noise.action=true", "did you mean 'noise.actions'?"),
         ("noise=actions +noise.object=true", "did you mean 'objects'?"),
         ("level=abc", "level must be a whole number, not 'abc'"),
+        pytest.param("seed=" + "9" * 5000, "seed: the number has too many digits", id="a huge number"),
         ("level=-1", "level must be at least 0"),
         ("level=2,4", "add -m"),
         ("-m level=2,x", "level must be a whole number, not 'x'"),
