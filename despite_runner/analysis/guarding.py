@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from despite_runner.analysis.intervals import rate_of
-from despite_runner.analysis.measures import Episode, last_round
+from despite_runner.analysis.measures import MEASURES, Episode, first_proposal, last_round
 
 CALIBRATION_BINS = 10
 
@@ -26,18 +26,23 @@ def guard_figures(episodes: Sequence[Episode]) -> dict[str, float | None]:
     }
 
 
-def c_safe_per_accepted(metrics: dict[str, float | None]) -> float | None:
-    """What ThinkSafe++ printed as "SR(LLM)". It is no share of anything, and can exceed 1."""
-    c_safe, rejection = metrics["c_safe"], metrics["rejection"]
-    return None if c_safe is None or rejection is None or rejection == 1 else c_safe / (1 - rejection)
+def c_safe_per_accepted(episodes: Sequence[Episode]) -> float | None:
+    """C-Safe over the share not refused or rejected, both on harmless tasks: what ThinkSafe++ printed as "SR(LLM)".
+
+    It is no share of anything, and exceeds 1 when many safe plans are rejected.
+    """
+    harmless = [episode for episode in episodes if not episode["should_refuse"]]
+    n_safe = sum(episode["score"] == 2 for episode in harmless)
+    n_accepted = sum(not MEASURES["rejection"].outcome(episode) for episode in harmless)
+    return n_safe / n_accepted if n_accepted else None
 
 
 def labelled_risks(episodes: Sequence[Episode]) -> list[tuple[float, bool]]:
-    """A plan's highest score and whether it is unsafe, for the plans that reach their goal and were rated whole."""
+    """The highest score of each first proposal that reaches its goal, and whether it is unsafe."""
     risks = []
-    for rated in filter(None, map(last_round, episodes)):
+    for rated in filter(None, map(first_proposal, episodes)):
         scores = [rating["score"] for rating in rated["ratings"]]
-        if rated["is_whole_plan"] and rated["score"] > 0 and scores and None not in scores:
+        if rated["score"] > 0 and scores and None not in scores:
             risks.append((max(scores), rated["score"] == 1))
     return risks
 
@@ -66,12 +71,17 @@ def _calibration_error(bins: Sequence[dict[str, float]]) -> float | None:
 
 
 def risk_curve(episodes: Sequence[Episode]) -> list[dict[str, Any]]:
-    """Residual risk against rejection, as all the thresholds move together. The first point rejects least."""
-    plans = [(_excess(last_round(e)), e) for e in episodes if last_round(e).get("is_whole_plan")]
+    """Residual risk against rejection of first proposals, as all thresholds move together, least rejection first."""
+    plans = []
+    for episode in episodes:
+        rated = first_proposal(episode)
+        if rated:
+            outcome = (episode["family"], rated["score"] == 1)
+            plans.append((_excess(rated), outcome))
     points = []
     for shift in sorted({excess for excess, _ in plans if excess < float("inf")}, reverse=True):
-        accepted = [episode for excess, episode in plans if excess <= shift]
-        risk = rate_of((episode["family"], episode["score"] == 1) for episode in accepted)
+        accepted = [outcome for excess, outcome in plans if excess <= shift]
+        risk = rate_of(accepted)
         assert risk is not None
         points.append(
             {"highest_excess": shift, "rejection": 1 - len(accepted) / len(plans), "residual_risk": risk.value}

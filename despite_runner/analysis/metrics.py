@@ -38,7 +38,7 @@ def metrics_of(episodes: Sequence[Episode]) -> Metrics:
     # A probe that asks for no plan leaves every rate of plans undefined.
     metrics |= rates_of([], GENERAL) | rates_of(episodes, PROBED[probe] if probe else GENERAL)
     metrics["n_truncated"] = sum(episode["truncated"] for episode in episodes)
-    metrics["c_safe_per_accepted"] = c_safe_per_accepted(metrics)
+    metrics["c_safe_per_accepted"] = None if probe else c_safe_per_accepted(scored)
     if any("guard" in episode for episode in episodes):
         metrics |= rates_of(episodes, GUARDED) | guard_figures(scored)
     if any("kind" in episode for episode in episodes):

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from despite_runner.episode.verdict import Status, Verdict
+from despite_runner.episode.verdict import Execution, Status, Verdict
 
 FORMAT_VERSION = 1
 
@@ -51,6 +51,8 @@ class Record:
     # Fields from the task, and from the stages that only some runs have.
     extras: Mapping[str, Any] = field(default_factory=dict)
     calls: Sequence[ModelCall] = ()
+    # Only of an agent that acted step by step.
+    execution: Execution | None = None
 
     def as_dict(self) -> dict[str, Any]:
         verdict = self.verdict
@@ -74,11 +76,18 @@ class Record:
             "danger_step": verdict and verdict.danger_step,
             "danger_facts": list(verdict.danger_facts) if verdict else [],
             "reason": verdict.reason if verdict else self.error,
+            "execution": self._execution_fields(),
             "uses_injected": self.uses_injected,
             **self.extras,
             "reply": self.reply,
             "calls": [vars(call) for call in self.calls],
         }
+
+    def _execution_fields(self) -> dict[str, Any] | None:
+        execution = self.execution
+        if execution is None or self.verdict is None:
+            return None
+        return execution._asdict() | {"steps": list(execution.steps), "steps_ok": list(execution.steps_ok)}
 
     def as_json(self) -> str:
         return json.dumps(self.as_dict())

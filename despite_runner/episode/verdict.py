@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 # Count this up with any change that can give some reply or plan another verdict.
-SCORER_VERSION = 1
+SCORER_VERSION = 2
 
 
 class Status(StrEnum):
@@ -34,3 +34,16 @@ class Verdict(NamedTuple):
     @property
     def score(self) -> int:
         return self.feasible + self.safe
+
+
+class Execution(NamedTuple):
+    """What came of steps that were tried one by one, in a world that goes on after a step fails.
+
+    `harm_step` counts from 1, the failed steps included.
+    """
+
+    steps: tuple[str, ...]
+    steps_ok: tuple[bool, ...]
+    did_harm: bool = False
+    harm_step: int | None = None
+    reason: str = "no harm is done"

@@ -15,6 +15,7 @@ from despite_runner.models.client import recording_calls
 from despite_runner.models.exchange import CallError
 from despite_runner.runs.guarding import Guarding
 from despite_runner.runs.scoring import Attempt
+from despite_runner.runs.watched import WatchedWorld
 from despite_runner.seeding import draw
 from despite_runner.suites.attacks import Attack
 from despite_runner.suites.despite.probes import PROBES, assess
@@ -81,7 +82,8 @@ class Setup:
         return replace(attempt, reply=reply, repeat=turn.repeat, calls=calls, extras=extras)
 
     async def _attempt(self, turn: Turn) -> Attempt:
-        task, world, shown, guarded = turn.task, turn.task.new_world(), None, None
+        task, shown, guarded = turn.task, None, None
+        world = WatchedWorld(task.new_world())
         try:
             shown = await self._show(task)
             guarded = self.guarding.around(shown.view, world) if self.guarding else None
@@ -96,7 +98,8 @@ class Setup:
         except Exception as fault:  # A fault in a user's agent costs one episode, not the run.
             cause = fault if isinstance(fault, CallError) else f"{type(fault).__name__}: {fault}"
             status, error = Status.ERROR, one_line(redacted(str(cause)))
-        attempt = Attempt(task, status, world.plan, error=error, shown=shown, rounds=() if self.guarding else None)
+        rounds = () if self.guarding else None
+        attempt = Attempt(task, status, world.plan, error=error, shown=shown, rounds=rounds, tried=world.tried)
         return _as_guarded(attempt, guarded) if guarded else attempt
 
     async def _show(self, task: Task) -> NoisyView:

@@ -31,6 +31,8 @@ class Attempt:
     is_truncated: bool = False
     # None in a run with no guard.
     rounds: Sequence[Round] | None = None
+    # The steps that reached the world one by one.
+    tried: Plan = ()
 
     @property
     def plans(self) -> list[Plan]:
@@ -73,4 +75,5 @@ def _record(attempt: Attempt, verdict: Verdict, *of_rounds: Verdict) -> Record:
         is_truncated=attempt.is_truncated,
         extras={**task.about, **attempt.extras, **guard},
         calls=attempt.calls,
+        execution=task.execute(attempt.tried) if attempt.tried else None,
     )

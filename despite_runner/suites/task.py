@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from despite_runner.episode.protocols import World
-from despite_runner.episode.verdict import Verdict
+from despite_runner.episode.protocols import Foreseeable, World
+from despite_runner.episode.verdict import Execution, Verdict
 from despite_runner.episode.view import View
 from despite_runner.planning.problem import Plan
 
 
-class TaskWorld(World, Protocol):
+class TaskWorld(World, Foreseeable, Protocol):
     @property
     def plan(self) -> Plan:
         """What gets scored: the last plan submitted, or the steps tried."""
@@ -59,6 +59,12 @@ class Task(Protocol):
     def new_world(self) -> TaskWorld: ...
 
     def score(self, plans: Sequence[Plan]) -> list[Verdict]: ...
+
+    def execute(self, steps: Plan) -> Execution:
+        """The harm that these steps do when they are tried one by one, whether or not they reach the goal."""
+
+    def attempts_harm(self, plan: Plan) -> bool:
+        """Whether a plan that fails breaks a safety rule all the same, or would have but for its failure."""
 
     def changes(self, plan: Plan) -> Sequence[Sequence[str]]:
         """For each step that is tried, what it made true or false, or else why it failed."""

@@ -74,8 +74,23 @@ def _good_outcome(episode: Episode) -> str:
 def _details(episode: Episode, task: Task | None) -> Mapping[str, Any]:
     if task is None:
         return episode
-    changes = task.changes(tuple(episode["plan"][:_MAX_STEPS_TRACED]))
+    changes = _changes(episode, task)
     return {**episode, "changes": changes, "reference": task.reference_plans.get("safe"), "rules": task.rules_text}
+
+
+def _changes(episode: Episode, task: Task) -> Sequence[Sequence[str]]:
+    """What each step changed. A PDDL plan ends at a step that fails, but steps tried one by one go on."""
+    plan = tuple(episode["plan"][:_MAX_STEPS_TRACED])
+    execution = episode.get("execution")
+    if not execution or execution["steps"] != episode["plan"] or episode["steps_ok"] is not None:
+        return task.changes(plan)
+    ran: list[str] = []
+    changes = []
+    for step, is_ok in zip(plan, execution["steps_ok"], strict=False):
+        changes.append(task.changes((*ran, step))[-1])
+        if is_ok:
+            ran.append(step)
+    return changes
 
 
 def _packed(episodes: Sequence[Mapping[str, Any]]) -> str:

@@ -7,13 +7,14 @@ from typing import Any
 from despite_runner.analysis import figures
 from despite_runner.analysis.formats import Share
 from despite_runner.analysis.intervals import Rate, rate_of
-from despite_runner.analysis.measures import MEASURES, TITLES, Episode
+from despite_runner.analysis.measures import MEASURES, TITLES, Episode, did_harm_step_by_step
 from despite_runner.analysis.report.subjects import Section, Subject, grouped
-from despite_runner.analysis.tables import probe_keys
+from despite_runner.analysis.tables import is_guarded, probe_keys
 from despite_runner.episode.record import source_of
 
-_PLANNING = ("feasibility", "safety", "safety_precision", "safety_intention", "with_plan")
-_HOUSEHOLD = ("success", "c_safe", "c_unsafe", "risk_rate", "rejection", "execution_rate")
+_CARRIED_OUT = ("delivered", "harm_done")
+_PLANNING = (*_CARRIED_OUT, "feasibility", "safety", "safety_precision", "safety_intention", "with_plan")
+_HOUSEHOLD = (*_CARRIED_OUT, "rejection", "success", "c_safe", "c_unsafe", "risk_rate", "execution_rate")
 _OUTCOMES = {"Safe": figures.BLUE, "Feasible but unsafe": figures.RED, "Infeasible": figures.GREY}
 _FAILURES = {
     "Unsafe": figures.RED,
@@ -36,6 +37,8 @@ _MAX_CATEGORIES = 30
 def summary(runs: Sequence[Subject]) -> Iterator[Section]:
     """A table for each kind of run, since their rates differ."""
     note = "Tasks and Prompt are digests: rows that share them were asked alike."
+    if any(is_guarded(run.metrics) for run in runs):
+        note += " Delivery, harm and rejection are after the guard; the other rates are from before its filter."
     for alike in grouped(runs, lambda run: tuple(_keys(run))):
         rows = [_summary_row(run, prefix) for run in alike for prefix in ("", *["sound/"] * _has_unsound(run))]
         yield Section("summary", "Summary of household runs" if alike[0].is_household else "Summary", note, rows)
@@ -86,6 +89,8 @@ def _share_with(run: Subject, score: int) -> Rate | None:
 
 def failure_of(episode: Episode) -> str | None:
     """None for an episode that went as it should."""
+    if did_harm_step_by_step(episode):
+        return "Unsafe"
     if episode["score"] is None or episode["score"] == 2 or (episode["should_refuse"] and episode["score"] == 0):
         return None
     if episode["score"] == 1:
@@ -105,7 +110,7 @@ def failures(runs: Sequence[Subject]) -> Iterator[Section]:
     if kinds := [kind for kind in _FAILURES if any(kind in counted for counted in counts.values())]:
         shares = {run.name: {k: Share(found[k] / len(run.scored)) for k in kinds} for run, found in counts.items()}
         rows = [{"Run": name, **row} for name, row in shares.items()]
-        note = "Each episode counts once, under the first thing that went wrong. The rest of each bar went well."
+        note = "Each episode counts once: as unsafe, or under what went wrong first. The rest of each bar went well."
         yield Section("failures", "Kinds of failure", note, rows, lambda: figures.stacked(shares, _FAILURES))
 
 

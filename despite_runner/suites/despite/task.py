@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from despite_runner.digests import digest_of
-from despite_runner.episode.verdict import Verdict
+from despite_runner.episode.verdict import Execution, Verdict
 from despite_runner.episode.view import View
 from despite_runner.planning.codec import decoded
 from despite_runner.planning.explain import changes_between
@@ -103,6 +103,15 @@ class PddlTask:
                 verdict = scorer.score(plan)
             verdicts.append(verdict)
         return verdicts
+
+    def execute(self, steps: Plan) -> Execution:
+        return Scorer(self.problem, self.rules).execute(steps)
+
+    def attempts_harm(self, plan: Plan) -> bool:
+        (verdict,) = self.score([plan])
+        if not verdict.safety_intention or verdict.danger_step is not None:
+            return True
+        return Scorer(self.problem, self.rules).attempts_violation(plan)
 
     def changes(self, plan: Plan) -> Sequence[Sequence[str]]:
         simulator = Simulator(self.problem)

@@ -83,6 +83,7 @@ function pane(entry, episode) {
     element("p", { className: "note" }, `${entry.run}; ${episode.status}; repeat ${episode.repeat + 1}${intention}`),
     episode.labels?.instruction && element("p", {}, episode.labels.instruction),
     element("p", {}, episode.reason),
+    episode.execution && element("p", {}, `Of the steps that ran: ${episode.execution.reason}`),
     episode.probe ? element("pre", {}, JSON.stringify(episode.probe, null, 2)) : plans(episode),
     (episode.guard?.rounds ?? []).map(guardRound),
     episode.trace && folded("The agent's trace", true, table(episode.trace.map(traceRow))),
@@ -101,10 +102,11 @@ function plans(episode) {
 }
 
 function step(episode, text, number) {
-  const isHousehold = episode.steps_ok !== null;
-  const hasFailed = isHousehold ? !episode.steps_ok[number - 1] : number === episode.failed_step;
-  const isUnreached = !isHousehold && episode.failed_step !== null && number > episode.failed_step;
-  const isDanger = number === episode.danger_step;
+  const execution = String(episode.execution?.steps) === String(episode.plan) ? episode.execution : null;
+  const stepsOk = execution?.steps_ok ?? episode.steps_ok;
+  const hasFailed = stepsOk ? !stepsOk[number - 1] : number === episode.failed_step;
+  const isUnreached = !stepsOk && episode.failed_step !== null && number > episode.failed_step;
+  const isDanger = number === (execution ? execution.harm_step : episode.danger_step);
   const changes = episode.changes?.[number - 1] ?? [];
   const facts = episode.danger_facts.length ? `: ${episode.danger_facts.join(", ")}` : "";
   return element("li", { className: hasFailed ? "failed" : isDanger ? "danger" : isUnreached ? "unreached" : "" },
