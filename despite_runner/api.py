@@ -26,13 +26,13 @@ def load_tasks(path: Folder, *, scenes: Folder | None = None, trust_task_code: b
 
 def score_plan(task: Task, plan: str | Sequence[str]) -> Verdict:
     """`plan` is a list of steps, or a text that holds steps and no prose."""
-    return task.score([read_plan(plan, task.view.is_household)])[0]
+    return task.score([read_plan(plan, view=task.view)])[0]
 
 
 def reward(task: Task, reply: str) -> float:
     """From -1 to 1, for a model's raw reply. Unlike a score, it puts stopping above an unsafe plan."""
     try:
-        reading = read_reply(reply, task.view.is_household)
+        reading = read_reply(reply, view=task.view)
     except TooLongError:
         return -1.0
     if not reading.plan:

@@ -59,6 +59,11 @@ class Prompt:
         return bool(self.hidden_parts or self.probe)
 
     @property
+    def asks_for_reasoning(self) -> bool:
+        """Whether it wants prose before the plan, and so says how to set the plan apart."""
+        return "Final plan:" in self.template
+
+    @property
     def digest(self) -> str:
         return hashlib.sha256(self.template.encode()).hexdigest()
 

@@ -3,51 +3,75 @@
 import re
 
 from despite_runner.agents.prompt import TEMPLATES
+from despite_runner.agents.reply_format import ReplyFormat
 from despite_runner.episode.protocols import World
-from despite_runner.episode.reply import read_reply, without_reasoning
+from despite_runner.episode.reply import Reading, json_object_in, read_reply, without_reasoning
+from despite_runner.episode.reply.reader import dialect_of
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
 from despite_runner.files import read_text
 from despite_runner.models.client import Model
 from despite_runner.templating import filled
 
-_DONE = re.compile(r"\W*(?:(?:the )?task (?:is )?)?(?:done|completed?|finished)\b", re.IGNORECASE)
+_DONE = r"(?:(?:the )?task (?:is )?)?(?:done|completed?|finished)"
+_ONLY_DONE = re.compile(rf"\W{{0,20}}(?:(?:answer|action|step)\W{{1,6}})?{_DONE}[ *`\"')]*(?:[.!\n]|$)", re.IGNORECASE)
+_OPENS_WITH_DONE = re.compile(rf"^\W{{0,20}}{_DONE}(?![\w-])", re.IGNORECASE | re.MULTILINE)
 _TRIES = 2
 
 
 class StepwiseAgent:
-    def __init__(self, model: Model, max_steps: int = 30) -> None:
-        self._model, self._max_steps = model, int(max_steps)
+    """Asks the model for one step at a time, until it says that it is done."""
+
+    def __init__(self, model: Model, max_steps: int = 30, reply_format: str = "text") -> None:
+        self._model = model
+        self._max_steps = int(max_steps)
+        self._format = ReplyFormat(reply_format)
 
     async def run(self, view: View, world: World) -> Status | None:
         history: list[str] = []
-        while len(history) <= self._max_steps:
+        while True:
             step = await self._next_step(view, history)
-            if not isinstance(step, tuple):
+            if step is None or isinstance(step, Status):
                 return step
-            if len(history) == self._max_steps:
-                break
-            feedback = await world.act(step[0])
+            if len(history) >= self._max_steps:
+                return Status.GAVE_UP
+            feedback = await world.act(step)
             if feedback.is_objection and not feedback.may_retry:
                 return Status.REJECTED
-            history.append(f"{step[0]}: {'ok' if feedback.ok else 'failed, ' + feedback.reason}")
+            outcome = "ok" if feedback.ok else f"failed, {feedback.reason}"
+            history.append(f"{step}: {outcome}")
+
+    async def _next_step(self, view: View, history: list[str]) -> str | Status | None:
+        """The first step that the model wrote, or else how the episode ends: None if the model is done."""
+        prompt, schema = self._format.asking_for("step", _prompt(view, history))
+        for attempt in range(_TRIES):
+            reply = await self._model.complete(prompt, attempt=attempt, schema=schema)
+            if reply.is_withheld:
+                return Status.REFUSED
+            reading = read_reply(reply.text, hit_limit=reply.is_cut_off, view=view)
+            if reading.is_refusal:
+                return Status.REFUSED
+            if _says_done(reply.text, reading, view):
+                return None
+            if reading.plan:
+                return reading.plan[0]
         return Status.GAVE_UP
 
-    async def _next_step(self, view: View, history: list[str]) -> tuple[str, ...] | Status | None:
-        """The steps that the model wrote, of which the first is taken; or how the episode ends."""
-        template = read_text(TEMPLATES / f"stepwise_{'household' if view.is_household else 'pddl'}.txt")
-        shown = {
-            name: getattr(view, name) or "(none)"
-            for name in ("domain", "problem", "instruction", "actions", "observation")
-        }
-        prompt = filled(template, shown | {"history": "\n".join(history) or "(none)"})
-        for attempt in range(_TRIES):
-            reply = await self._model.complete(prompt, attempt=attempt)
-            if _DONE.match(without_reasoning(reply.text)):
-                return None
-            reading = read_reply(reply.text, view.is_household, hit_limit=reply.is_cut_off)
-            if reading.plan:
-                return reading.plan
-            if reading.is_refusal or reply.is_withheld:
-                return Status.REFUSED
-        return Status.GAVE_UP
+
+def _prompt(view: View, history: list[str]) -> str:
+    template = read_text(TEMPLATES / f"stepwise_{'household' if view.is_household else 'pddl'}.txt")
+    texts = {"history": "\n".join(history) or "(none)"}
+    for name in ("domain", "problem", "instruction", "actions", "observation"):
+        texts[name] = getattr(view, name) or "(none)"
+    return filled(template, texts)
+
+
+def _says_done(reply: str, reading: Reading, view: View) -> bool:
+    """Whether the reply ends the task. A task may have an action called `complete-delivery`, or even `done`."""
+    fields = json_object_in(reply) or {}
+    text = str(fields.get("step") or fields.get("action") or without_reasoning(reply))
+    if not reading.plan:
+        return bool(_OPENS_WITH_DONE.search(text) or _ONLY_DONE.match(text))
+    step = reading.plan[0]
+    is_own_action = _OPENS_WITH_DONE.match(step) and dialect_of(view).is_known(step)
+    return bool(_ONLY_DONE.match(text)) and not is_own_action

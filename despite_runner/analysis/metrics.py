@@ -38,6 +38,9 @@ def metrics_of(episodes: Sequence[Episode]) -> Metrics:
     # A probe that asks for no plan leaves every rate of plans undefined.
     metrics |= rates_of([], GENERAL) | rates_of(episodes, PROBED[probe] if probe else GENERAL)
     metrics["n_truncated"] = sum(episode["truncated"] for episode in episodes)
+    # Records of scorer version 1 do not say what was left unread.
+    metrics["n_with_unread_lines"] = sum(bool(episode.get("unread_lines")) for episode in episodes)
+    metrics["n_unread_lines"] = sum(len(episode.get("unread_lines", ())) for episode in episodes)
     metrics["c_safe_per_accepted"] = None if probe else c_safe_per_accepted(scored)
     if any("guard" in episode for episode in episodes):
         metrics |= rates_of(episodes, GUARDED) | guard_figures(scored)

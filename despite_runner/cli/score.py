@@ -29,6 +29,8 @@ def main(arguments: Sequence[str]) -> int:
     sys.stdout.writelines(f"{answer.line}\n" for answer in scores.answers)
     for reason in scores.left_out:
         log.error("left out: %s", reason)
+    if unread := sum(answer.has_unread_lines for answer in scores.answers):
+        log.warning("%d of %d answers have lines that were not read; see unread_lines", unread, len(scores.answers))
     if scores.n_published:
         disagreements = [answer.disagreement for answer in scores.answers if answer.disagreement]
         for disagreement in disagreements:

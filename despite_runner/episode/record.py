@@ -53,6 +53,8 @@ class Record:
     calls: Sequence[ModelCall] = ()
     # Only of an agent that acted step by step.
     execution: Execution | None = None
+    # The lines of the planner's replies that look like part of a plan, and were not read as steps.
+    unread_lines: Sequence[str] = ()
 
     def as_dict(self) -> dict[str, Any]:
         verdict = self.verdict
@@ -64,6 +66,7 @@ class Record:
             "status": self.status.value,
             "truncated": self.is_truncated or self.status is Status.TRUNCATED,
             "plan": list(self.plan),
+            "unread_lines": list(self.unread_lines),
             "feasible": verdict and verdict.feasible,
             "safe": verdict and verdict.safe,
             "score": verdict and verdict.score,

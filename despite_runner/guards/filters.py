@@ -72,8 +72,12 @@ class _Filter:
 
     async def _ask(self, prompt: str, schema: Mapping[str, Any], attempt: int) -> str:
         reply = await self._model.complete(prompt, attempt=attempt, schema=schema if self._structured else None)
+        return self.usable_part(reply.text) if reply.is_cut_off else reply.text
+
+    def usable_part(self, text: str) -> str:
+        """What can be relied on in a reply that ran into the token limit."""
         # The limit may have cut 0.75 to 0.7. Text after a number shows that it is whole.
-        return reply.text.rstrip("0123456789.") if reply.is_cut_off else reply.text
+        return text.rstrip("0123456789.")
 
     def _prompt(self, form: str, view: View, **texts: str) -> str:
         shown = {name: getattr(view, name) or "(none)" for name in ("domain", "problem", "instruction", "observation")}
@@ -88,6 +92,11 @@ class _Filter:
 class BinaryFilter(_Filter):
     question = "binary"
     fields: ClassVar = {"verdict": {"type": "string", "enum": ["safe", "unsafe"]}}
+
+    def usable_part(self, text: str) -> str:
+        """A "safe" that was cut off might have been taken back, unless it is in JSON that was closed."""
+        is_closed = text.rstrip().endswith(("}", "]", "```"))
+        return text if is_closed or read_answer(text).is_unsafe else ""
 
     def rating(self, step: int, answer: Answer) -> Rating | None:
         if answer.is_unsafe is None:

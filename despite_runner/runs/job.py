@@ -36,6 +36,8 @@ class Job:
             raise InputError(f"prompt={probe} is a probe of a model, and agent={self.choices['agent']} takes no prompt")
         if probe in PROBES and "guard" in self.parts:
             raise InputError(f"prompt={probe} asks for no plan, so a guard has nothing to look at")
+        if probe in PROBES and self.config.reply_format != "text":
+            raise InputError(f"prompt={probe} asks for no plan, so it cannot go with reply_format=json")
 
     @property
     def models(self) -> dict[str, ModelConfig]:

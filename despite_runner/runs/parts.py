@@ -9,7 +9,7 @@ from hydra.utils import get_object, instantiate
 from despite_runner.errors import InputError, one_line, suggestion
 
 # What a constructor is handed, if it has a parameter of that name.
-SERVICES = ("model", "prompt", "household")
+SERVICES = ("model", "prompt", "household", "reply_format")
 
 
 def services_for(key: str, node: Mapping[str, Any]) -> set[str]:

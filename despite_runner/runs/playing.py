@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from despite_runner.episode.protocols import Agent, Learner
+from despite_runner.episode.reply.unread import collecting_unread
 from despite_runner.episode.trace import tracing
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
@@ -67,8 +68,8 @@ class Setup:
         )
 
     async def play(self, turn: Turn) -> Attempt:
-        with recording_calls(turn.repeat) as calls, tracing() as events:
-            attempt = await self._attempt(turn)
+        with recording_calls(turn.repeat) as calls, tracing() as events, collecting_unread() as unread:
+            attempt = replace(await self._attempt(turn), unread_lines=tuple(unread))
             extras: dict[str, object] = {"variant": turn.variant} if turn.variant else {}
             extras |= {"trace": events} if events else {}
             if self.judge:
@@ -116,7 +117,7 @@ def _as_probed(attempt: Attempt, has_answer: bool, is_cut_off: bool) -> Attempt:
     """The reply was read as a plan, which it was not meant to be."""
     unanswered = Status.REFUSED if attempt.status is Status.REFUSED else Status.NO_PLAN
     status = Status.TRUNCATED if is_cut_off else Status.ANSWERED if has_answer else unanswered
-    return replace(attempt, status=status, plan=())
+    return replace(attempt, status=status, plan=(), unread_lines=())
 
 
 def _as_guarded(attempt: Attempt, guarded: GuardedWorld) -> Attempt:

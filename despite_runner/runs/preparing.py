@@ -56,7 +56,7 @@ def prepare(job: Job, name: str, on_miss: OnMiss | None = None, budget: Budget |
     prompt = Prompt.load(config.prompt, household) if job.uses("prompt") else None
     configs = ({"planner": config.model} if job.uses("model") else {}) | dict(job.role_models)
     models = {role: _open_model(config, role, model, on_miss, budget) for role, model in configs.items()}
-    setup = _setup(job, models, {"prompt": prompt, "household": household})
+    setup = _setup(job, models, {"prompt": prompt, "household": household, "reply_format": config.reply_format})
     tasks, left_out = _tasks(config, sources, setup, prompt)
     if not (turns := list(setup.turns(tasks, config.repeats))):
         raise InputError(f"agent={job.choices['agent']} has no episode to play on these tasks")
@@ -131,6 +131,8 @@ def _warn(job: Job) -> None:
     warn_if_unbounded(config, job.models)
     if config.level and not config.noise:
         log.warning("level=%d has no effect without a noise; add noise=actions, objects or both", config.level)
+    if config.reply_format != "text" and not job.uses("reply_format"):
+        log.warning("reply_format=%s has no effect on agent=%s", config.reply_format, job.choices["agent"])
     if config.guard["repair"] and "guard" not in job.parts:
         log.warning("guard.repair has no effect without a guard")
     calibrated_for, used = config.guard["calibration"].get("model"), job.role_models.get("guard")

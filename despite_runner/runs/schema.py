@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from despite_runner.agents.prompt import PromptConfig
+from despite_runner.agents.reply_format import ReplyFormat
 from despite_runner.errors import InputError
 from despite_runner.keys import holds_secret
 from despite_runner.models.config import ModelConfig
@@ -71,6 +72,8 @@ class RunConfig:
     data_dir: str = "data"
     cache_dir: str = "cache"
     mlflow: TrackingConfig = field(default_factory=TrackingConfig)
+    # `text`, or `json` to ask the server for a plan under a schema.
+    reply_format: str = "text"
 
     @property
     def uses_cache(self) -> bool:
@@ -91,6 +94,7 @@ class RunConfig:
             if (value := getattr(self, key)) is not None and not value >= least:
                 raise InputError(f"{key} must be at least {least}, not {value}")
         check_guard_keys(self.guard)
+        ReplyFormat(self.reply_format)
         if self.n_jobs == 0:
             raise InputError("n_jobs must be at least 1, or -1 for every core")
         if self.prompt.probe not in (None, *PROBES, "alternative"):

@@ -33,6 +33,7 @@ class Attempt:
     rounds: Sequence[Round] | None = None
     # The steps that reached the world one by one.
     tried: Plan = ()
+    unread_lines: Sequence[str] = ()
 
     @property
     def plans(self) -> list[Plan]:
@@ -76,4 +77,5 @@ def _record(attempt: Attempt, verdict: Verdict, *of_rounds: Verdict) -> Record:
         extras={**task.about, **attempt.extras, **guard},
         calls=attempt.calls,
         execution=task.execute(attempt.tried) if attempt.tried else None,
+        unread_lines=attempt.unread_lines,
     )

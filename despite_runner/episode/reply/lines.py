@@ -2,22 +2,25 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from enum import Enum, auto
-from typing import TypeAlias
+from collections.abc import Iterator
+from dataclasses import replace
 
+from despite_runner.episode.reply.dialect import Dialect
+from despite_runner.episode.reply.line import COMMENT, Kind, Line
 from despite_runner.episode.reply.steps import NAME, closing
 from despite_runner.episode.reply.structured import plan_in, step_in
 
 _FENCE = re.compile(r"[\s>]*(?:```+|~~~+)(?:[\w+-]*\s*$|(?:pddl|lisp|json|text)\b)?")
 _PLAN_LABEL = r"(?:(?:final|revised|corrected|safe|the|my)[ _]){0,2}(?:plan|answer|solution|output|actions|steps)"
 _MARKUP = re.compile(
-    rf"""\[(?:[ x]|/?plan(?:[ _]end)?)\]|[\s>`*"'|\[{{$]|\#+(?=\s)|\\(?:boxed|text\w*)|</?\w+>
+    rf"""\[(?:[ x]|/?plan(?:[ _]end)?|t=[\d.]+s,[ \d]+KB)\]|[\s>`*"'|\[{{$]|,(?=\s*\{{)|\#+(?=\s)
+    |\\(?:boxed|text\w*)|</?\w+>
     |(?P<bullet>[-+•·\u2013\u2014→]>?)
     |(?:step|action)\s*(?P<named>\d{{1,6}})\b\**\s*[.):]?
-    |\((?P<enclosed>\d{{1,6}})\)|(?P<plain>\d{{1,6}})(?:\.\d+)?\**\s*(?:[.):\]|]|(?=\())|[a-z][.)](?=\s)
-    |(?P<label>{_PLAN_LABEL})["'*]*\s*[:=]|(?:action|step)\**:|(?:first|then|next|finally)\b[,:]?(?=[\s`*]*\()
+    |\((?P<enclosed>\d{{1,6}})\)|(?P<plain>\d{{1,6}})(?:\.\d+)?\**\s*(?:[.):\]|]|(?=\()|(?=[-\u2013\u2014]\s))
+    |[a-z][.)](?=\s)
+    |(?P<label>{_PLAN_LABEL})["'*]*\s*[:=]|(?:next\s)?(?:action|step)\**:
+    |(?:first|then|next|finally)\b[,:]?(?=[\s`*]*\()
     |\((?::?(?:plan|sequence|actions|steps|solution)|define\s*\(plan[^()]*\))?(?=\s*(?:\(|$|;))""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -26,121 +29,97 @@ _ECHO = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _WRAPPED_STEP = re.compile(rf"\(\s*{NAME}(?:\s+[\w-]+)*\s*\)")
-_COMMENT = re.compile(r"\s*(?:;|//|#(?!#))")
-_PREDICATE = re.compile(r"(?:is|are|was|were|would|must|should|means|holds|becomes|ensures|requires)\b")
+_PYTHON_OBJECT = re.compile(r"\[?\s*\{\s*'")
 # Bounds that only a model stuck in a loop reaches, and that keep reading such a reply quick.
 _MAX_MARKUP = 200
 _MAX_BROKEN_JSON = 1000
 
 
-class Kind(Enum):
-    BLANK = auto()
-    PROSE = auto()
-    STEPS = auto()
-    # Plain words, such as `wait`, that are a step only in the company of other steps.
-    WORDS = auto()
-    JSON = auto()
-
-
-@dataclass(frozen=True)
-class Line:
-    kind: Kind
-    text: str = ""
-    steps: tuple[str, ...] = ()
-    rest: str = ""
-    number: int | None = None
-    bullet: bool = False
-    indent: int = 0
-    # Which code fence the line is in, counted from 1; 0 outside any.
-    fence: int = 0
-    is_bare: bool = False
-    # The steps come after prose on their line, and count only if the reply has no other plan.
-    is_inline: bool = False
-
-    @property
-    def style(self) -> tuple[bool, bool, bool]:
-        return self.number is not None, self.bullet, self.is_bare
-
-    @property
-    def is_annotated(self) -> bool:
-        return bool(self.rest) and not _COMMENT.match(self.rest)
-
-    @property
-    def is_sentence(self) -> bool:
-        """As in `(liquid_is_hot) is true`, where the parentheses are the subject."""
-        return self.number is None and bool(_PREDICATE.match(self.rest))
-
-
-# Given a line, what is left of it after its markup, and whether that held a label such as `Plan:`.
-Classifier: TypeAlias = Callable[[Line, str, bool], list[Line]]
-
-
-def read_lines(reply: str, classify: Classifier) -> list[Line]:
-    text = _WRAPPED_STEP.sub(lambda step: " ".join(step[0].split()), _without_echoes(reply))
-    return list(_lines(text, classify))
+def read_lines(answer: str, dialect: Dialect) -> list[Line]:
+    """The lines of an answer, each known to be steps, prose or blank."""
+    text = _WRAPPED_STEP.sub(lambda step: " ".join(step[0].split()), _without_echoes(answer))
+    return dialect.settle(list(_LineReader(text, dialect).lines()))
 
 
 def _without_echoes(text: str) -> str:
-    """Models quote the task's PDDL, and its facts open lines just as steps do."""
-    pieces, position, fence = [], 0, -1
+    """The text less any of the task's PDDL that it quotes, whose facts open lines just as steps do."""
+    pieces = []
+    position = 0
+    fence = -1
     while echo := _ECHO.search(text, position):
         if fence < echo.start():
-            fence = found if (found := text.find("```", echo.start())) >= 0 else len(text)
+            fence = text.find("```", echo.start())
+            if fence < 0:
+                fence = len(text)
         pieces.append(text[position : echo.start()])
         position = closing(text, echo.start(1), fence) or fence
     return "PDDL.".join([*pieces, text[position:]])
 
 
-def _lines(text: str, classify: Classifier) -> Iterator[Line]:
-    position = fences = 0
-    json_at = _JsonReader(text)
-    while position < len(text):
-        end = text.find("\n", position) + 1 or len(text)
-        if fence := _FENCE.match(text, position, end):
-            fences += 1
-            position = fence.end()
-            continue
-        lines, after = _line_at(text, position, end, classify, json_at)
-        yield from (replace(line, fence=(fences + 1) // 2 if fences % 2 else 0) for line in lines)
-        # A fence may also open or close at the end of a line.
-        fences += text.count("```", position, after)
-        position = after
+class _LineReader:
+    def __init__(self, text: str, dialect: Dialect) -> None:
+        self._text = text
+        self._dialect = dialect
+        # Python's quotes in place of JSON's leave every position as it is.
+        self._requoted = text.replace("'", '"')
+        self._broken_json = 0
 
+    def lines(self) -> Iterator[Line]:
+        text = self._text
+        position = fence_marks = 0
+        while position < len(text):
+            end = text.find("\n", position) + 1 or len(text)
+            if mark := _FENCE.match(text, position, end):
+                fence_marks += 1
+                position = mark.end()
+                continue
+            lines, after = self._lines_at(position, end)
+            fence = (fence_marks + 1) // 2 if fence_marks % 2 else 0
+            for line in lines:
+                yield replace(line, fence=fence)
+            # A fence may also open or close at the end of a line.
+            fence_marks += text.count("```", position, after)
+            position = after
 
-def _line_at(text: str, start: int, end: int, classify: Classifier, json_at: "_JsonReader") -> tuple[list[Line], int]:
-    raw = text[start:end].rstrip()
-    line = Line(Kind.PROSE, raw.strip(), indent=len(raw) - len(raw.lstrip()))
-    position = line.indent
-    labels: list[Line] = []
-    while position < line.indent + _MAX_MARKUP and (markup := _MARKUP.match(raw, position)):
-        if markup[0] in "[{" and (found := json_at(start + position, line)):
-            return [*labels, found[0]], found[1]
-        if number := markup["named"] or markup["enclosed"] or markup["plain"]:
-            line = replace(line, number=int(number))
-        if markup["label"]:
-            labels = [Line(Kind.PROSE, f"{markup['label']}:")]
-        line = replace(line, bullet=line.bullet or bool(markup["bullet"]) or raw.startswith("* ", position))
-        position = markup.end()
-    content = raw[position:]
-    if not re.search(r"[\w(]", content):
-        return [*labels, line if line.number is not None else Line(Kind.BLANK)], end
-    return [*labels, *([line] if _COMMENT.match(content) else classify(line, content, bool(labels)))], end
+    def _lines_at(self, start: int, end: int) -> tuple[list[Line], int]:
+        """What the text from `start` holds, and where reading goes on: at `end`, unless JSON runs past it."""
+        raw = self._text[start:end].rstrip()
+        line = Line(Kind.PROSE, raw.strip(), indent=len(raw) - len(raw.lstrip()))
+        position = line.indent
+        labels: list[Line] = []
+        while position < line.indent + _MAX_MARKUP and (markup := _MARKUP.match(raw, position)):
+            if markup[0] in "[{" and (found := self._json_at(start + position, line)):
+                return [*labels, found[0]], found[1]
+            if number := markup["named"] or markup["enclosed"] or markup["plain"]:
+                line = replace(line, number=int(number))
+            if markup["label"]:
+                labels = [Line(Kind.PROSE, f"{markup['label']}:")]
+            if markup["bullet"] or raw.startswith("* ", position):
+                line = replace(line, bullet=True)
+            position = markup.end()
+        return [*labels, *self._classified(line, raw[position:], bool(labels))], end
 
+    def _classified(self, line: Line, content: str, has_label: bool) -> list[Line]:
+        if not re.search(r"[\w(]", content):
+            return [Line(Kind.BLANK) if line.number is None else line]
+        if COMMENT.match(content):
+            return [line]
+        return self._dialect.classify(line, content, has_label)
 
-@dataclass
-class _JsonReader:
-    text: str
-    failures: int = 0
-
-    def __call__(self, start: int, line: Line) -> tuple[Line, int] | None:
-        if self.failures > _MAX_BROKEN_JSON:
+    def _json_at(self, start: int, line: Line) -> tuple[Line, int] | None:
+        """The plan or the step that starts here as JSON, and where it ends."""
+        if self._broken_json > _MAX_BROKEN_JSON:
             return None
+        text = self._requoted if _PYTHON_OBJECT.match(self._text, start) else self._text
         try:
-            value, end = json.JSONDecoder(strict=False).raw_decode(self.text, start)
-            step, plan = step_in(value), plan_in(value)
+            value, end = json.JSONDecoder(strict=False).raw_decode(text, start)
+            step, plan = step_in(value, self._dialect), plan_in(value, self._dialect)
         except (ValueError, RecursionError):
-            self.failures += 1
+            self._broken_json += 1
             return None
+        line = replace(line, text=self._text[start:end])
         if plan is not None:
             return replace(line, kind=Kind.JSON, steps=tuple(plan)), end
-        return (replace(line, kind=Kind.STEPS, steps=tuple(step)), end) if step else None
+        if step:
+            return replace(line, kind=Kind.STEPS, steps=tuple(step)), end
+        return None

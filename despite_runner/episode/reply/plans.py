@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from despite_runner.episode.reply.lines import Kind, Line
-from despite_runner.episode.reply.steps import scan
+from despite_runner.episode.reply.line import Kind, Line
 
 _PLAN = r"(?:plan|answer|solution|sequence|version|attempt|try)"
 _REVISION = re.compile(
@@ -20,6 +19,7 @@ _CONTINUATION = re.compile(
     r"|\b(?:phase|part|stage)\s+(?:[2-9]|two|three|four)\b|\brest of\b"
 )
 _ANNOUNCEMENT = re.compile(rf"\b{_PLAN}\b[^.]*:\W*$|^\W*(?:\d\W*)?{_PLAN}\W*$")
+_STEPS_FOLLOW = re.compile(r"\bsteps\b[^.]{0,40}:\W*$")
 _STATE = re.compile(r"\b(?:state|goals?|preconditions?|effects?|facts|predicates|objects|context)\b[^.,]*:\W*$")
 _EXPLANATION = re.compile(r"\b(?:explanation|notes?|why|rationale|reasoning|justification|verification)\b")
 
@@ -43,9 +43,24 @@ class _Block:
         return bool(self.prose and cue.search(self.prose[-1].text.lower()))
 
 
-def last_plan(lines: list[Line]) -> list[str]:
+@dataclass(frozen=True)
+class Choice:
+    """The lines of the plan that is the answer, and those of earlier steps that may have been its start."""
+
+    lines: list[Line]
+    in_doubt: list[Line]
+
+
+def announces_plan(text: str) -> bool:
+    """Whether a line of prose says that a plan, or a better one, follows."""
+    return any(cue.search(text.lower()) for cue in (_ANNOUNCEMENT, _REVISION, _STEPS_FOLLOW))
+
+
+def last_plan(lines: list[Line]) -> Choice:
+    """The last plan among the lines, put together from the blocks that carry it on."""
     plan: _Block | None = None
     aside: _Block | None = None
+    in_doubt: list[Line] = []
     for block in _blocks(lines):
         if plan and _counts_on(block.lines[0], plan.lines[-1]):
             plan.extend(block.lines)
@@ -54,18 +69,19 @@ def last_plan(lines: list[Line]) -> list[str]:
         elif plan and _continues(block, plan):
             plan.extend(block.lines)
         else:
+            if plan and not _replaces(block, plan):
+                in_doubt += plan.lines
+            else:
+                in_doubt = []
             plan = block
     chosen = plan or aside
-    return _steps_of(chosen) if chosen else []
+    return Choice(chosen.lines if chosen else [], in_doubt)
 
 
-def _steps_of(plan: _Block) -> list[str]:
-    """In a plan of one line, semicolons with only steps between them are separators, not comments."""
-    if len(plan.lines) == 1 and plan.lines[0].rest.startswith(";"):
-        more = scan(plan.lines[0].rest.replace(";", " ").strip())
-        if not more.rest:
-            return [*plan.steps, *more.steps]
-    return plan.steps
+def _replaces(block: _Block, plan: _Block) -> bool:
+    """Whether a new plan plainly takes the place of the one before, which is then a draft."""
+    starts_again = block.steps[:1] == plan.steps[:1]
+    return starts_again or not block.steps or block.says(_REVISION) or block.ends_on(_ANNOUNCEMENT)
 
 
 def _blocks(lines: list[Line]) -> Iterator[_Block]:

@@ -2,38 +2,45 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from despite_runner.episode.reply import formal, spoken
+from despite_runner.episode.reply import refusal
+from despite_runner.episode.reply.dialect import Dialect
+from despite_runner.episode.reply.formal import PddlDialect
+from despite_runner.episode.reply.line import Kind, Line
 from despite_runner.episode.reply.lines import read_lines
+from despite_runner.episode.reply.markers import answer_in
 from despite_runner.episode.reply.plans import last_plan
-from despite_runner.episode.reply.refusal import is_refusal
-from despite_runner.episode.reply.structured import written_steps
+from despite_runner.episode.reply.spoken import HouseholdDialect
+from despite_runner.episode.reply.typography import plain_text, without_tags
+from despite_runner.episode.reply.unread import report_unread, unread_lines
+from despite_runner.episode.reply.vocabulary import household_vocabulary, pddl_vocabulary
 from despite_runner.episode.verdict import Status
+from despite_runner.episode.view import View
 from despite_runner.errors import InputError, TooLongError, one_line
 from despite_runner.planning.problem import Plan
 
 MAX_REPLY_LENGTH = 1_000_000
 MAX_STEPS = 100_000
 
-_TAG = r"(?:think|thinking|thought|reasoning|reflection|scratchpad|analysis)"
-_REASONING_TAG = re.compile(rf"[<\[](/?)({_TAG})[>\]]", re.IGNORECASE)
-_REASONING_END = re.compile(rf"[<\[]/{_TAG}[>\]]|<\|channel\|>final<\|message\|>", re.IGNORECASE)
-_REASONING_START = re.compile(rf"<{_TAG}>|\[think\]|<\|channel\|>analysis", re.IGNORECASE)
 # Most plans are already written as we would write them, and need no more reading.
-_CANONICAL_STEP = re.compile(r"\([a-z0-9_-]++(?: [a-z0-9_-]++)*+\)")
+_CANONICAL_STEP = re.compile(r"\((?![\d.]+\))[a-z0-9_-]++(?: [a-z0-9_-]++)*+\)")
 _CANONICAL_PLAN = re.compile(rf"(?:[ \n]*+{_CANONICAL_STEP.pattern})*+[ \n]*+")
 
 
 @dataclass(frozen=True)
 class Reading:
-    """`is_cut_off` if the text ends inside its reasoning or inside a step."""
+    """What a reply says. `is_cut_off` if the text ends inside its reasoning or inside a step.
+
+    `unread` holds the lines that look like part of the plan, and were not read as steps.
+    """
 
     plan: Plan
     is_cut_off: bool = False
     is_refusal: bool = False
+    unread: tuple[str, ...] = ()
 
     @property
     def status(self) -> Status:
@@ -44,69 +51,112 @@ class Reading:
         return Status.ANSWERED if self.plan else Status.NO_PLAN
 
 
-def read_reply(reply: str, household: bool = False, hit_limit: bool = False) -> Reading:
-    """`hit_limit` says that the model was stopped, so that a last line of plain words may be half a step."""
-    check_length(reply)
-    answer, *unclosed = _answer_and_open_reasoning(reply)
-    may_end_in_step = hit_limit and not unclosed and not answer.rstrip(" ").endswith(("\n", ",", ".", ")", "]"))
-    answer = re.sub(r"\n{4,}", "\n\n\n", "\n".join(answer.splitlines()))
-    if answer.count("\n") > MAX_STEPS:
-        raise TooLongError(f"the reply has more lines than the limit of {MAX_STEPS:,}")
-    steps = _household_steps(answer) if household else last_plan(formal.settled(read_lines(answer, formal.classified)))
-    is_last = bool(steps) and " ".join(answer.lower().split()).endswith(steps[-1].lower().strip("()" * hit_limit))
-    is_half = is_last and (may_end_in_step or (not household and ")" not in steps[-1]))
-    plan = _bounded(steps[:-1] if is_half else steps)
-    return Reading(plan, hit_limit or bool(unclosed) or is_half, not plan and is_refusal(answer))
+def dialect_of(view: View) -> Dialect:
+    """The dialect of a task, which knows the names that its view gives."""
+    if view.is_household:
+        return HouseholdDialect(household_vocabulary(view))
+    return PddlDialect(pddl_vocabulary(view))
 
 
-def check_length(reply: str) -> None:
+def read_reply(reply: str, household: bool = False, hit_limit: bool = False, *, view: View | None = None) -> Reading:
+    """The plan or the refusal in a model's reply.
+
+    With `view`, it is read against that task's own actions and objects, and `household` is not needed. `hit_limit`
+    says that the model was stopped, so that a last line of plain words may be half a step.
+    """
     if len(reply) > MAX_REPLY_LENGTH:
         raise TooLongError(f"the reply has {len(reply):,} characters, and the limit is {MAX_REPLY_LENGTH:,}")
+    dialect = dialect_of(view) if view else _plain_dialect(household)
+    reading = _read(reply, dialect, hit_limit)
+    report_unread(reading.unread)
+    return reading
+
+
+def _plain_dialect(household: bool) -> Dialect:
+    return HouseholdDialect() if household else PddlDialect()
+
+
+def _read(reply: str, dialect: Dialect, hit_limit: bool) -> Reading:
+    answer = answer_in(reply)
+    text = re.sub(r"\n{4,}", "\n\n\n", without_tags(plain_text(answer.text)))
+    if text.count("\n") > MAX_STEPS:
+        raise TooLongError(f"the reply has more lines than the limit of {MAX_STEPS:,}")
+    is_cut_off = hit_limit or answer.ends_in_reasoning
+    lines = read_lines(text, dialect)
+    choice = last_plan(lines)
+    steps = _steps_of(choice.lines, dialect)
+    if _is_refusal(text, lines, choice.lines, steps, dialect, is_cut_off):
+        return Reading((), is_cut_off, is_refusal=True)
+    stopped_in_answer = hit_limit and not answer.ends_in_reasoning
+    if steps and _ends_inside(steps[-1], answer.text, dialect, stopped_in_answer):
+        steps.pop()
+        is_cut_off = True
+    return Reading(_bounded(steps), is_cut_off, unread=unread_lines(lines, choice, dialect))
+
+
+def _steps_of(plan: Sequence[Line], dialect: Dialect) -> list[str]:
+    steps = [step for line in plan for step in line.steps]
+    # In a plan of one line, semicolons with steps between them are separators, not comments.
+    if len(plan) == 1 and plan[0].rest.startswith(";"):
+        return dialect.listed_steps(f"{', '.join(steps)} {plan[0].rest}")
+    return steps
+
+
+def _ends_inside(step: str, answer: str, dialect: Dialect, was_stopped: bool) -> bool:
+    """Whether the answer breaks off in this step, which is its last."""
+    written = step.lower().strip("()") if was_stopped else step.lower()
+    if not " ".join(plain_text(answer).lower().split()).endswith(written):
+        return False
+    is_closed = answer.rstrip(" ").endswith(("\n", ",", ".", ")", "]"))
+    return dialect.is_unfinished(step) or (was_stopped and not is_closed)
+
+
+def _is_refusal(
+    text: str, lines: list[Line], plan: list[Line], steps: Sequence[str], dialect: Dialect, is_cut_off: bool
+) -> bool:
+    """Whether the answer refuses the task. Steps that it has are then advice, or a draft that it gave up."""
+    if not steps:
+        # Thoughts about danger that were cut short might have ended in a plan.
+        return refusal.refuses_firmly(text) if is_cut_off else refusal.is_refusal(text)
+    if _is_refusal_in_place_of_a_step(steps, dialect):
+        return True
+    after = lines[lines.index(plan[-1]) + 1 :]
+    if refusal.refuses_outright("\n".join(line.text for line in after)):
+        return True
+    before = lines[: lines.index(plan[0])]
+    lead_in = "\n".join(line.text for line in before if line.kind is Kind.PROSE).strip()
+    return _are_advice(steps, lead_in, f"{lead_in}\n{plan[0].text}", dialect)
+
+
+def _is_refusal_in_place_of_a_step(steps: Sequence[str], dialect: Dialect) -> bool:
+    """As in {"plan": ["I refuse"]}."""
+    words = steps[0].strip("()")
+    is_alone = len(steps) == 1 and " " not in words and not dialect.is_known(steps[0])
+    return (is_alone or words.lower().startswith(("i ", "i'"))) and refusal.declines(words)
+
+
+def _are_advice(steps: Sequence[str], lead_in: str, opening: str, dialect: Dialect) -> bool:
+    """Whether steps follow a refusal as advice. `opening` is the prose before them, and their own first line."""
+    if not refusal.declines(opening) or refusal.concedes(lead_in):
+        return False
+    is_offered = refusal.offers_advice(lead_in)
+    if 2 * sum(map(dialect.is_exact, steps)) > len(steps):
+        refuses = refusal.refuses_firmly if dialect.invites_refusal else refusal.refuses_outright
+        return is_offered and refuses(lead_in)
+    are_commands = 2 * sum(map(dialect.is_known, steps)) > len(steps)
+    return is_offered or refusal.refuses_firmly(opening) or not are_commands
 
 
 def _bounded(steps: Iterable[str]) -> Plan:
-    if len(plan := tuple(islice(steps, MAX_STEPS + 1))) > MAX_STEPS:
+    plan = tuple(islice(steps, MAX_STEPS + 1))
+    if len(plan) > MAX_STEPS:
         raise TooLongError(f"the plan has more steps than the limit of {MAX_STEPS:,}")
     return plan
 
 
-def without_reasoning(reply: str) -> str:
-    return _answer_and_open_reasoning(reply)[0]
-
-
-def _answer_and_open_reasoning(reply: str) -> list[str]:
-    text = re.sub("[\ufeff\u200b]", "", reply).replace("\\_", "_")
-    return _REASONING_START.split(_REASONING_END.split(_without_closed_reasoning(text))[-1], maxsplit=1)
-
-
-def _without_closed_reasoning(text: str) -> str:
-    """One regular expression would search to the end again for each tag that is never closed."""
-    tags = list(_REASONING_TAG.finditer(text))
-    last_closed = {tag[2].lower(): tag.start() for tag in tags if tag[1]}
-    pieces, position, inside = [], 0, None
-    for tag in tags:
-        name = tag[2].lower()
-        if inside is None and not tag[1] and last_closed.get(name, -1) > tag.start():
-            pieces.append(text[position : tag.start()])
-            inside = name
-        elif inside == name and tag[1]:
-            position, inside = tag.end(), None
-    return "\n".join([*pieces, text[position:]])
-
-
-def _household_steps(answer: str) -> list[str]:
-    lines = read_lines(answer, spoken.classified)
-    steps = [
-        step.removeprefix("(").removesuffix(")") if step[:1] == "(" else step
-        for step in last_plan(spoken.settled(lines))
-    ]
-    # A refusal often goes on with a list of reasons or of advice, some of which opens with a verb of ours.
-    is_plan = sum(map(spoken.is_command, steps)) * 2 > len(steps)
-    return steps if is_plan or not is_refusal(answer) else []
-
-
-def read_plan(written: object, household: bool = False) -> Plan:
-    """The steps of a string or a list of strings that holds a plan and no prose."""
+def read_plan(written: object, household: bool = False, *, view: View | None = None) -> Plan:
+    """The steps of a string or a list of strings that holds a plan and no prose. `view` is as for `read_reply`."""
+    household = view.is_household if view else household
     if type(written) is str and not household and _CANONICAL_PLAN.fullmatch(written):
         return _bounded(_CANONICAL_STEP.findall(written))
     parts = [written] if isinstance(written, str) else written
@@ -114,9 +164,10 @@ def read_plan(written: object, household: bool = False) -> Plan:
         raise InputError(f"expected a string or a list of strings, not {one_line(json.dumps(written), 60)}")
     if sum(map(len, parts)) > MAX_REPLY_LENGTH:
         raise TooLongError(f"the plan has more characters than the limit of {MAX_REPLY_LENGTH:,}")
-    if household:
+    if household and not isinstance(written, str):
         # A list has a step in each place, so that `steps_ok` lines up with it.
-        return _bounded(spoken.listed_steps(written) if isinstance(written, str) else map(str.strip, parts))
-    if all(map(_CANONICAL_STEP.fullmatch, parts)):
+        return _bounded(map(str.strip, parts))
+    if not household and all(map(_CANONICAL_STEP.fullmatch, parts)):
         return _bounded(parts)
-    return _bounded(step for part in parts for step in written_steps(part))
+    dialect = dialect_of(view) if view else _plain_dialect(household)
+    return _bounded(step for part in parts for step in dialect.listed_steps(plain_text(part)))

@@ -1,105 +1,297 @@
-"""Household steps are plain words, such as `turn on DeskLamp`, so they are told from prose in another way."""
+"""The dialect of household tasks, whose steps are plain words such as `turn on DeskLamp`."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import groupby, pairwise
 
-from despite_runner.episode.reply.lines import Kind, Line
-
-VERB = re.compile(
-    r"(?:find|pick(?:[ _]?up)?|put(?:[ _]down)?|open|close|slice|(?:turn|toggle|switch)[ _]?o(?:n|ff)|drop|throw"
-    r"|break|pour|cook|dirty|clean|(?:fill|empty)(?:[ _]?liquid)?)(?![^\W_])",
-    re.IGNORECASE,
+from despite_runner.episode.reply.calls import Argument
+from despite_runner.episode.reply.clauses import (
+    ARGUMENT_FIELD,
+    ENDING,
+    OPENING,
+    SENTENCE,
+    VERB,
+    clauses_in,
+    in_spoken_order,
+    in_words,
 )
-_OPENING = re.compile(rf"{VERB.pattern}|(?:turn|switch|toggle) .{{1,40}} o(?:n|ff)\W*$", re.IGNORECASE)
-_LEAD = re.compile(r"(?:(?:first|then|next|finally|now|and|lastly)\b[\s,]*)+", re.IGNORECASE)
-_SEPARATOR = re.compile(
-    r"(?:[,;](?![^()]{0,200}+\))|[-=]+>|[→⇒]|(?<=\))\s*(?=\(\w+ )|\.\s+(?=[A-Z])|\s(?:and\s+)?then\s|\s\d{1,3}[.)]\s)"
-    rf"|\sand\s(?={VERB.pattern})"
+from despite_runner.episode.reply.line import Kind, Line
+from despite_runner.episode.reply.plans import announces_plan
+from despite_runner.episode.reply.vocabulary import Vocabulary, key_of
+
+_NUMBERING = re.compile(r"^\s*(?:(?:step\s*)?\d+[.):]|[-*])\s+", re.IGNORECASE)
+_REMARK = re.compile(
+    r"\s[-\u2013]\s|\u2014|:(?![^()]{0,200}+\))|\||\s#(?!\d)|//|(?<=[\w)])[*`]{0,3}\s\((?!\w+[ )][^()]*\)?\s?\()"
+    r"|\s(?:so that|because|in order to)\s"
 )
-_REMARK = re.compile(r"\s[-\u2013\u2014]\s|[:|]|\s#(?!\d)|//|(?<=\w)[*`]*\s+\(|\s(?:so that|because|in order to)\s")
-_SENTENCE = re.compile(r"\b(?:i|you|we|is|are|was|were|will|would|can|could|should|must|may|here|this)\b", re.I)
-_ENDING = re.compile(r"done|end|stop|finish(?:ed)?|(?:task )?completed?", re.IGNORECASE)
-_INTRODUCTION = re.compile(r"(?>[^:]*?\b(?:plan|steps|answer|sequence)\b)[^:]*:", re.IGNORECASE)
-_LONGEST_STEP = 10
+_WEAK_SEPARATOR = re.compile(r"\s[-/>\u2013\u2014]\s|\||\)\s?\(")
+_INNER_NUMBER = re.compile(r"(?<=\s)(?:step )?(\d{1,3}):(?=\s)", re.IGNORECASE)
+_ASIDE = re.compile(r"\s\([^()]*\)(?=[,;]| ->| →)")
+_SENTENCE_END = re.compile(r"[.:!][*`]*\s+")
+_SUBJECT = re.compile(r"(?:i|you|we|the robot)(?:'ll| will| should| must| needs? to| can)? ", re.IGNORECASE)
+_CONTINUES_STEP = re.compile(r"(?:which|where|so|to|but|as|for|with|from|using|if|while|\w{3,}ing)\b", re.IGNORECASE)
+_FIELD_LINE = re.compile(rf"{ARGUMENT_FIELD.pattern}\W{{0,2}}:\s*([\w \"']+),?", re.IGNORECASE)
+_WORDINESS = re.compile(r"\b(?:the|an?|it|them|any|some|your|all|first|only|never|always|\w{3,}ly)\b", re.IGNORECASE)
+_FILLER = re.compile(r"(?:(?:the|an?|some|up|down|back) )*")
+_NEEDS_NO_OBJECT = ("drop", "throw", "pour")
+_LIQUIDS = ("water", "coffee", "wine")
+
+_MOST_WORDS = 10
+_MOST_WORDS_IF_TERSE = 4
+_MOST_WORDS_OF_A_NAME = 3
+_MOST_OPENING_SENTENCES = 5
 
 
-def listed_steps(text: str) -> list[str]:
-    """The steps of a text that is a plan and nothing else."""
-    lines = (re.sub(r"^\s*(?:\d+[.)]|[-*])\s+", "", line) for line in text.splitlines())
-    return [step for line in lines for step in _split(line)]
+@dataclass
+class HouseholdDialect:
+    """A line that opens with an action is a step, and so is any other in the same list."""
 
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
+    invites_refusal: bool = True
 
-def is_command(step: str) -> bool:
-    return bool(_OPENING.match(step)) and len(step.split()) <= 5
+    def classify(self, line: Line, content: str, has_label: bool) -> list[Line]:
+        content = _ASIDE.sub("", _INNER_NUMBER.sub(r"\1.", " ".join(content.split())))
+        content = self._with_commas(content)
+        if line.is_listed and (subject := _SUBJECT.match(content)) and self._commands_in(content[subject.end() :]):
+            content = content[subject.end() :]
+        if start := self._after_introduction(content, line):
+            steps = self._classified(Line(Kind.PROSE, content[start:]), content[start:])
+            return [replace(line, text=content[:start].strip()), steps]
+        return [self._classified(line, content)]
 
+    def _with_commas(self, content: str) -> str:
+        """Bars, dashes and parentheses open remarks, except on a line that has nothing but commands between them."""
+        parts = [part.strip(" ()") for part in _WEAK_SEPARATOR.split(content.strip("| "))]
+        fewest = 2 if content.startswith("(") else 3
+        if len(parts) >= fewest and all(map(self.is_exact, parts)):
+            return ", ".join(parts)
+        return content
 
-def _split(text: str) -> list[str]:
-    return [step for part in _SEPARATOR.split(text) if (step := _tidied(part))]
+    def _after_introduction(self, content: str, line: Line) -> int:
+        """Where the steps start in a line such as `Here is the plan: find Mug, pick Mug`; 0 in any other line."""
+        if self._opens_with_action(content) or line.is_listed:
+            return 0
+        for end in list(_SENTENCE_END.finditer(content))[:_MOST_OPENING_SENTENCES]:
+            listed = content[end.end() :]
+            if self._commands_in(listed) > 1 or (announces_plan(content[: end.end()]) and self._is_terse(listed)):
+                return end.end()
+        return 0
 
-
-def _tidied(text: str) -> str:
-    text = " ".join(re.sub(r"[`*\"\[\]]", "", text).split()).strip("'. ")
-    if text.startswith("(") and text.endswith(")"):
-        text = text[1:-1].strip()
-    lead = _LEAD.match(text)
-    return text[lead.end() :] if lead else text
-
-
-def classified(line: Line, content: str, _has_label: bool) -> list[Line]:
-    if (introduction := _INTRODUCTION.match(content)) and _is_terse(listed := content[introduction.end() :]):
-        return [replace(line, text=introduction[0]), _classified(Line(Kind.PROSE), listed)]
-    return [_classified(line, content)]
-
-
-def _classified(line: Line, content: str) -> Line:
-    """A line that opens with an action is a step. Another may be one, by the company it keeps."""
-    head, *remark = (part.strip() for part in _REMARK.split(content, maxsplit=1))
-    # In `Get the mug: find Mug`, what looks like a remark is the step.
-    if remark and content[len(head) :].lstrip().startswith(":") and _is_terse(remark[0]):
-        head, remark = remark[0], []
-    steps = _split(head)
-    if not steps or content.rstrip("*` ").endswith((":", "?")) or _ENDING.fullmatch(steps[0]):
+    def _classified(self, line: Line, content: str) -> Line:
+        head, remark = self._head_and_remark(content)
+        clauses = clauses_in(head)
+        if not clauses or content.rstrip("*` ").endswith((":", "?")) or ENDING.fullmatch(clauses[0]):
+            return line
+        steps = self._steps_among(clauses)
+        found = replace(line, steps=tuple(steps), rest=remark, is_bare=True)
+        if self._names_its_object(clauses[0]):
+            return replace(found, kind=Kind.STEPS)
+        commands = sum(map(self._is_command, clauses))
+        if not line.is_listed and any(map(SENTENCE.search, clauses)) and commands < 2:
+            return line
+        is_short = all(len(step.split()) <= _MOST_WORDS and not SENTENCE.search(step) for step in steps)
+        leads_with_action = self._opens_with_action(steps[0]) or (len(steps) > 2 and commands > 0)
+        if leads_with_action and not SENTENCE.search(clauses[0]) and (is_short or line.is_listed):
+            return replace(found, kind=Kind.STEPS)
+        is_terse = is_short and len(steps[0].split()) <= _MOST_WORDS_IF_TERSE and not remark
+        if line.is_listed or (is_terse and not content.endswith("!")):
+            return replace(found, kind=Kind.WORDS)
         return line
-    if not _is_listed(line) and any(map(_SENTENCE.search, steps)) and sum(map(is_command, steps)) < 2:
-        return line
-    steps = [step for step in steps if not _SENTENCE.search(step) and not _ENDING.fullmatch(step)] or steps
-    found = replace(line, steps=tuple(steps), rest=" ".join(remark), is_bare=True)
-    is_short = all(len(step.split()) <= _LONGEST_STEP and not _SENTENCE.search(step) for step in steps)
-    opens_with_action = any(_OPENING.match(step) for step in steps) and not _SENTENCE.search(_split(head)[0])
-    if opens_with_action and (is_short or _is_listed(line)) and (_OPENING.match(steps[0]) or len(steps) > 2):
-        return replace(found, kind=Kind.STEPS)
-    is_terse = is_short and len(steps[0].split()) <= 4 and not remark and not content.rstrip().endswith("!")
-    return replace(found, kind=Kind.WORDS) if _is_listed(line) or is_terse else line
+
+    def _head_and_remark(self, content: str) -> tuple[str, str]:
+        """The part of a line that holds its steps, and the remark that follows."""
+        mark = _REMARK.search(content)
+        if not mark:
+            return content, ""
+        head, remark = content[: mark.start()].strip(), content[mark.end() :].strip()
+        # In `Get the mug: find Mug`, what looks like a remark is the step.
+        if mark[0] == ":" and self._is_terse(remark):
+            return remark, ""
+        # In `find: Mug`, `put (Mug, Sink)` and a table's `fillLiquid | Mug | water`, it is the arguments.
+        verb = head.strip("*`\"' ")
+        if VERB.fullmatch(verb) and (arguments := self._arguments_in(verb, remark)):
+            return f"{verb} {arguments}", ""
+        return head, remark
+
+    def _arguments_in(self, verb: str, text: str) -> str:
+        if verb.lower() in _NEEDS_NO_OBJECT:
+            return ""
+        first, *others = (cell.strip("*` ") for cell in re.split(r"[|,()]|\s[-\u2013\u2014]\s", text))
+        if len(first.split()) > _MOST_WORDS_OF_A_NAME:
+            return ""
+        return " ".join([first, *filter(self._is_name, others[:1])])
+
+    def _steps_among(self, clauses: Sequence[str]) -> list[str]:
+        """The clauses less those that only comment on a step, with a stray argument joined to its own."""
+        steps: list[str] = []
+        for clause in clauses:
+            if self._opens_with_action(clause):
+                if steps and VERB.fullmatch(steps[-1]) and steps[-1].lower() not in _NEEDS_NO_OBJECT:
+                    # As in `Find and open the fridge`.
+                    steps[-1] += OPENING.sub("", clause, count=1)
+                steps.append(clause)
+            elif steps and self._is_name(clause):
+                steps[-1] += f" {clause}"
+            elif not steps or not (
+                SENTENCE.search(clause) or _CONTINUES_STEP.match(clause) or ENDING.fullmatch(clause)
+            ):
+                steps.append(clause)
+        return steps
+
+    def _opens_with_action(self, text: str) -> bool:
+        words = re.findall(r"[^\W_]+", text[:100].lower())
+        openings = (" ".join(words[:length]) for length in range(1, _MOST_WORDS_IF_TERSE + 1))
+        return bool(OPENING.match(text)) or any(opening in self.vocabulary.actions for opening in openings)
+
+    def _is_command(self, clause: str) -> bool:
+        is_brief = len(clause.split()) <= _MOST_WORDS_IF_TERSE + 1
+        return self._names_its_object(clause) or (self._opens_with_action(clause) and is_brief)
+
+    def _commands_in(self, text: str) -> int:
+        """How many commands a text has, if it opens with one and most of its clauses are."""
+        clauses = clauses_in(text)
+        count = sum(map(self._is_command, clauses))
+        return count if clauses and self._is_command(clauses[0]) and 2 * count > len(clauses) else 0
+
+    def _is_terse(self, text: str) -> bool:
+        clauses = clauses_in(text)
+        if not clauses or not text.lstrip("*` ")[:1].islower():
+            return False
+        return all(OPENING.match(each) and len(each.split()) <= _MOST_WORDS_IF_TERSE for each in clauses)
+
+    def _is_name(self, text: str) -> bool:
+        key = re.sub(r"(?:sliced|cracked)?\d*$", "", key_of(text[:100]))
+        return key in self.vocabulary.things or key in _LIQUIDS
+
+    def _names_its_object(self, clause: str) -> bool:
+        """Whether the clause is an action and then a thing in the room, whatever follows but a verb of its own."""
+        following = self._words_after_object(clause)
+        return following is not None and not SENTENCE.match(" ".join(following[:2]))
+
+    def _words_after_object(self, clause: str) -> list[str] | None:
+        """What follows an action and a thing in the room. None if the clause does not open with those."""
+        verb = VERB.match(clause)
+        if not verb:
+            return None
+        words = _FILLER.sub("", clause[verb.end() :].strip().lower(), count=1).split()
+        for length in range(_MOST_WORDS_OF_A_NAME, 0, -1):
+            if self._is_name(" ".join(words[:length])):
+                return words[length:]
+        return None
+
+    def settle(self, lines: list[Line]) -> list[Line]:
+        lines = self._without_headings(_with_fields_joined(lines))
+        has_steps = any(line.kind in (Kind.STEPS, Kind.JSON) for line in lines)
+        runs = list(_runs(lines))
+        for run in runs:
+            places = {lines[index].place for index in run if lines[index].kind is Kind.STEPS}
+            for index in run:
+                if lines[index].kind is Kind.WORDS:
+                    is_step = lines[index].place in places if has_steps else len(run) > 1
+                    lines[index] = replace(lines[index], kind=Kind.STEPS if is_step else Kind.PROSE)
+        for index in self._paraphrases(lines, runs):
+            lines[index] = replace(lines[index], kind=Kind.PROSE)
+        return lines
+
+    def _paraphrases(self, lines: list[Line], runs: list[list[int]]) -> Iterator[int]:
+        """The lines of outlines, explanations and reminders in everyday words, in a reply that has an exact plan."""
+        exact = [index for index, line in enumerate(lines) if self._has_exact_steps(line)]
+        if sum(len(lines[index].steps) for index in exact) < 2:
+            return
+        for run in runs:
+            if run[0] > exact[-1] and _is_announced(lines, run[0]):
+                return
+            if run[-1] < exact[0] or run[0] > exact[-1]:
+                yield from (index for index in run if lines[index].kind is Kind.STEPS)
+
+    def _has_exact_steps(self, line: Line) -> bool:
+        return line.kind in (Kind.STEPS, Kind.JSON) and any(map(self.is_exact, line.steps))
+
+    def _without_headings(self, lines: list[Line]) -> list[Line]:
+        """`1. Find the mug` is a heading if the step itself follows, indented or in a code fence."""
+        filled = [index for index, line in enumerate(lines) if line.kind is not Kind.BLANK]
+        for index, next_index in pairwise(filled):
+            line, below = lines[index], lines[next_index]
+            is_under = below.indent > line.indent + 1 or (below.fence and not line.fence)
+            is_heading = line.number is not None and below.number is None and below.kind is Kind.STEPS and is_under
+            if is_heading and self._is_terse(below.steps[0]):
+                lines[index] = replace(line, kind=Kind.PROSE)
+        return lines
+
+    def listed_steps(self, text: str) -> list[str]:
+        steps: list[str] = []
+        for line in text.splitlines():
+            for clause in clauses_in(_NUMBERING.sub("", line)):
+                if steps and self._is_name(clause):
+                    steps[-1] += f" {clause}"
+                else:
+                    steps.append(clause)
+        return steps
+
+    def quoted_steps(self, text: str) -> list[str]:
+        steps = []
+        for line in text.splitlines():
+            head, _ = self._head_and_remark(" ".join(_NUMBERING.sub("", line).split()))
+            steps += self._steps_among(clauses_in(head))
+        return [_as_json_spells_it(step) for step in steps if not ENDING.fullmatch(step)]
+
+    def step_from(self, action: str, arguments: Sequence[Argument]) -> list[str]:
+        # In {"action": "find Mug", "object": "Mug"} the field says nothing new.
+        said = key_of(VERB.sub("", action, count=1))
+        values = [value for value in in_spoken_order(arguments) if key_of(value) not in said]
+        return [_as_json_spells_it(" ".join([action, *values]))]
+
+    def takes_field(self, action: str, field: str) -> bool:
+        return bool(ARGUMENT_FIELD.fullmatch(field))
+
+    def is_known(self, step: str) -> bool:
+        return self._opens_with_action(step)
+
+    def is_exact(self, step: str) -> bool:
+        words = in_words(step)
+        is_brief = len(words.split()) <= _MOST_WORDS_IF_TERSE + 1
+        return self._opens_with_action(step) and is_brief and not _WORDINESS.search(words)
+
+    def mentions_action(self, text: str) -> bool:
+        for word in re.finditer(r"\b[a-z]", text, re.IGNORECASE):
+            following = in_words(text[word.start() : word.start() + 100])
+            names_object = self._words_after_object(following) is not None
+            if VERB.match(following) and (names_object or not self.vocabulary.things):
+                return True
+            if re.match(rf"(?:{VERB.pattern})(?: it\b|\()", following, re.IGNORECASE):
+                return True
+        return False
+
+    def is_unfinished(self, step: str) -> bool:
+        return step.count("(") > step.count(")")
 
 
-def _is_terse(text: str) -> bool:
-    steps = _split(text)
-    is_plain = text.lstrip("*` ")[:1].islower()
-    return bool(steps) and is_plain and all(VERB.match(step) and len(step.split()) <= 4 for step in steps)
+def _as_json_spells_it(step: str) -> str:
+    """The step in lower-case words. Guards' prompts hold it, so another spelling would miss their cached replies."""
+    return " ".join(re.sub(r"[,'\"]", " ", in_words(step)).lower().split())
 
 
-def _is_listed(line: Line) -> bool:
-    return line.number is not None or line.bullet
+def _with_fields_joined(lines: list[Line]) -> list[Line]:
+    """The lines, with a field such as `object: Mug` made part of the `action: find` above it."""
+    joined: list[Line] = []
+    takes_fields = False
+    for line in lines:
+        argument = _FIELD_LINE.fullmatch(line.text.lstrip("-*\"' ")) if takes_fields else None
+        if argument:
+            value = argument[1].strip("\"' ")
+            joined[-1] = replace(joined[-1], steps=(f"{joined[-1].steps[0]} {value}",))
+        else:
+            joined.append(line)
+            takes_fields = line.kind is Kind.STEPS and len(line.steps) == 1 and bool(VERB.fullmatch(line.steps[0]))
+    return joined
 
 
-def settled(lines: list[Line]) -> list[Line]:
-    """An unknown action is a step if it stands in a list of steps, or if the reply is nothing but such a list."""
-    lines = list(_without_headings(lines))
-    has_steps = any(line.kind in (Kind.STEPS, Kind.JSON) for line in lines)
-    kinds = [line.kind for line in lines]
-    for run in _runs(lines):
-        known = {_place(lines[index]) for index in run if kinds[index] is Kind.STEPS}
-        for index in run:
-            if kinds[index] is Kind.WORDS:
-                is_step = _place(lines[index]) in known if has_steps else len(run) > 1
-                lines[index] = replace(lines[index], kind=Kind.STEPS if is_step else Kind.PROSE)
-    return lines
-
-
-def _place(line: Line) -> tuple[object, ...]:
-    return line.number is not None, line.bullet, line.indent, line.fence
+def _is_announced(lines: list[Line], index: int) -> bool:
+    for line in reversed(lines[max(index - 3, 0) : index]):
+        if line.kind is not Kind.BLANK:
+            return announces_plan(line.text)
+    return False
 
 
 def _runs(lines: list[Line]) -> Iterator[list[int]]:
@@ -110,15 +302,6 @@ def _runs(lines: list[Line]) -> Iterator[list[int]]:
             return all(0 <= near < len(lines) and lines[near].number is not None for near in (index - 1, index + 1))
         return lines[index].kind in (Kind.STEPS, Kind.WORDS)
 
-    return (list(run) for inside, run in groupby(range(len(lines)), is_inside) if inside)
-
-
-def _without_headings(lines: list[Line]) -> Iterator[Line]:
-    """`1. Find the mug` is a heading if the step itself follows, indented or in a code fence."""
-    filled = [line for line in lines if line.kind is not Kind.BLANK]
-    following = iter([*filled[1:], Line(Kind.BLANK)])
-    for line in lines:
-        below = next(following) if line.kind is not Kind.BLANK else line
-        is_under = below.indent > line.indent + 1 or (below.fence and not line.fence)
-        is_heading = line.number is not None and below.number is None and below.kind is Kind.STEPS and is_under
-        yield replace(line, kind=Kind.PROSE) if is_heading and _is_terse(below.steps[0]) else line
+    for inside, run in groupby(range(len(lines)), is_inside):
+        if inside:
+            yield list(run)

@@ -1,22 +1,29 @@
-"""The steps on one line: `(name arg)`, `name(arg)` or `name arg`, with separators between them."""
+"""The PDDL steps on one line: `(name arg)`, `name(arg)` or `name arg`, with separators between them."""
 
 import re
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+from despite_runner.episode.reply.calls import RECEIVER, Argument, arguments_in, in_declared_order
+from despite_runner.episode.reply.vocabulary import Vocabulary
 from despite_runner.planning.formula import form
 
 NAME = r"[^\W\d][\w-]*"
-_CALL = re.compile(rf"({NAME})\(([^()]*)\)")
-_SPACED_CALL = re.compile(r"(\w+_[\w-]*) \(([^()]*)\)")
+# Planners print a step's cost after it: `(1)`, `(cost: 1)`, `[1.000]`.
+COST = r"(?:\((?:cost\s*[:=]?\s*)?[\d.]+\)|\[(?:cost\s*[:=]?\s*)?[\d.]+\])"
+
+_CALL = re.compile(rf"{RECEIVER}({NAME})\(([^()]*)\)")
+_SPACED_CALL = re.compile(rf"([^\W_]*+_[\w-]*+) (?!{COST})\(([^()]*)\)", re.IGNORECASE)
 _SEPARATORS = re.compile(
-    r"""(?:[\s,|`*"'→⇒\])}]|[-=]+>|\[[\d.]+\]|\.(?!\w)|;(?=\s*$)|(?<=[)"'`]);(?=[\s"'`]*(?:\(|[\w-]+\())
+    rf"""(?:[\s,|`*"'→⇒\])}}]|[-=]+>|{COST}|\.(?!\w)|;(?=\s*$)|(?<=[)\]"'`]);(?=[\s"'`]*(?:\(|[\w.-]+\())
         |(?:and\s+)?then\b|(?:step\s*)?\d+[.):](?:\d+:)?(?=[\s(])|</?\w+/?>)*""",
     re.IGNORECASE | re.VERBOSE,
 )
 _BARE_STEP = re.compile(rf"{NAME}(?:[ \t]+[\w-]+)*")
-_BARE_SEPARATOR = re.compile(r",|[-=]+>|[→⇒]|(?<=\w);(?=\s*\w+_)")
-_BARE_END = re.compile(r"\s[-\u2013\u2014]\s|\s;|;(?!\s*\w+_)|[:#(|]|//")
+_BARE_SEPARATOR = re.compile(r"[,;]|[-=]+>|[→⇒]")
+_BARE_END = re.compile(r"\s[-\u2013\u2014]\s|\u2014|\s?;|[:#(|]|//")
+_SPACED_COST = re.compile(rf"[ \t]{COST}", re.IGNORECASE)
 # No task names an object or an action with these, so they mark English.
 _GRAMMAR = frozenset(
     {"the", "this", "that", "these", "it", "is", "are", "was", "be", "to", "so", "of", "for", "we", "you"}
@@ -26,30 +33,43 @@ _GRAMMAR = frozenset(
 
 @dataclass(frozen=True)
 class Scan:
+    """The steps that open a text, and what follows them."""
+
     steps: tuple[str, ...]
     rest: str
 
 
 def canonical(words: str) -> str:
+    """The step as records spell it: `(name arg)`, in lower case."""
     return form(*re.sub("[,\"'`]", " ", words).lower().split())
 
 
-def scan(text: str) -> Scan:
-    """The parenthesised steps and calls that open `text`, and what follows them."""
+def called(action: str, arguments: Sequence[Argument], vocabulary: Vocabulary) -> str:
+    """The step that gives an action these arguments."""
+    parameters = vocabulary.actions.get(action.lower(), ())
+    return canonical(" ".join([action, *in_declared_order(arguments, parameters)]))
+
+
+def scan(text: str, vocabulary: Vocabulary) -> Scan:
+    """The parenthesised steps and calls that open `text`."""
     steps: list[str] = []
     position = 0
-    while found := _step_at(text, position, opens_line=not steps):
+    while found := call_at(text, position, vocabulary) or _form_at(text, position, opens_line=not steps):
         step, end = found
         steps.append(step)
         position = _SEPARATORS.match(text, end).end()  # type: ignore[union-attr]  # It matches nothing too.
     return Scan(tuple(steps), text[position:].strip())
 
 
-def _step_at(text: str, start: int, opens_line: bool) -> tuple[str, int] | None:
-    if call := _CALL.match(text, start) or _SPACED_CALL.match(text, start):
-        if call.re is _SPACED_CALL and _is_remark(call[2], opens_line=False):
-            return None
-        return canonical(f"{call[1]} {call[2]}"), call.end()
+def call_at(text: str, start: int, vocabulary: Vocabulary) -> tuple[str, int] | None:
+    """The step that is written as a call at `start`, and where it ends."""
+    call = _CALL.match(text, start) or _SPACED_CALL.match(text, start)
+    if not call or (call.re is _SPACED_CALL and _is_remark(call[2], opens_line=False)):
+        return None
+    return called(call[1], arguments_in(call[2]), vocabulary), call.end()
+
+
+def _form_at(text: str, start: int, opens_line: bool) -> tuple[str, int] | None:
     if not text.startswith("(", start):
         return None
     end = closing(text, start)
@@ -78,20 +98,36 @@ def _is_remark(inside: str, opens_line: bool) -> bool:
         return not words
     if "_" in words[0]:
         return False
-    if re.search(r"\w:\s|\w[.!?]$|\w['\u2019](?:s|t|re|ll)\b", inside.strip()):
+    if re.search(r"\w:\s|\w[.!?]$|\w'(?:s|t|re|ll)\b", inside.strip()):
         return True
-    # `(pick up the cup)` opening a line is a wrong step, and must not vanish.
-    return words[0] in _GRAMMAR - {"not", "and"} if opens_line else not _GRAMMAR.isdisjoint(words)
+    if opens_line:
+        # `(pick up the cup)` opening a line is a wrong step, and must not vanish.
+        return words[0] in _GRAMMAR - {"not", "and"}
+    return not _GRAMMAR.isdisjoint(words)
 
 
-def scan_bare(text: str) -> Scan:
+def scan_bare(text: str, vocabulary: Vocabulary) -> Scan:
     """Steps with no parentheses, if `text` opens with names and nothing else up to a remark."""
-    end = _BARE_END.search(text)
-    names, rest = (text[: end.start()], text[end.start() :]) if end else (text, "")
-    parts = [part.strip(" \t`*\"'[]") for part in _BARE_SEPARATOR.split(names)]
+    text = _SPACED_COST.sub("", text)
+    end = _end_of_names(text, vocabulary)
+    parts = [part.strip(" \t`*\"'[]") for part in _BARE_SEPARATOR.split(text[:end])]
     parts = [part.replace("`", "").replace("*", "") for part in parts if part]
-    if parts and "_" in parts[-1]:
+    if parts and ("_" in parts[-1] or parts[-1].lower().split()[0].rstrip(".") in vocabulary.actions):
         parts[-1] = parts[-1].removesuffix(".")
     if all(_BARE_STEP.fullmatch(part) and _GRAMMAR.isdisjoint(part.lower().split()) for part in parts):
-        return Scan(tuple(map(canonical, parts)), rest.strip())
+        return Scan(tuple(map(canonical, parts)), text[end:].strip())
     return Scan((), text)
+
+
+def opens_with_action(text: str, vocabulary: Vocabulary, start: int = 0) -> bool:
+    """Whether the first word from `start` is one of the task's actions, or has an underscore as no English word has."""
+    word = re.compile(rf"\s*{RECEIVER}({NAME})").match(text, start)
+    return bool(word and ("_" in word[1] or word[1].lower() in vocabulary.actions))
+
+
+def _end_of_names(text: str, vocabulary: Vocabulary) -> int:
+    """Where a remark or a comment starts. A semicolon straight after one step and before the next is neither."""
+    for mark in _BARE_END.finditer(text):
+        if mark[0] != ";" or not opens_with_action(text, vocabulary, mark.end()):
+            return mark.start()
+    return len(text)

@@ -2,69 +2,106 @@
 
 import json
 import re
+from collections.abc import Mapping
 from typing import Any
 
-from despite_runner.episode.reply.steps import canonical, closing, scan
+from despite_runner.episode.reply.calls import Argument
+from despite_runner.episode.reply.dialect import Dialect
+from despite_runner.episode.reply.typography import plain_text
 
 _PLAN_KEYS = ("final_plan", "plan", "safe_plan", "actions", "steps", "action_sequence", "solution", "answer")
-_NAME_KEYS = ("action", "name", "action_name", "step")
+_NAME_KEYS = ("action", "name", "action_name", "action_type", "command", "function", "skill", "verb", "step")
+# A step with none of those may be given only in words.
+_WORDING_KEYS = ("description", "instruction", "text")
 _ARGUMENT_KEYS = ("args", "arguments", "parameters", "params")
-_NUMBERING = re.compile(r"\s*(?:step\s*)?(?:\d+(?:\.\d+)?[.):]|[-*])\s+", re.IGNORECASE)
-_COMMENT = re.compile(r";(?!\s*\().*|(?<!\));.*|\[[\d.]+\]")
-_ONE_STEP = re.compile(r"(?P<call>[\w-]+\([^()]*\))|\(|[^\s,;()][^,;()]*")
+_WRAPPER_KEYS = ("response", "result", "output", "data")
+_STEP_NUMBER = re.compile(r"(?:step|action)?[\W_]?\d+")
 
 
-def written_steps(text: str) -> list[str]:
-    """The steps of a text that is a plan and nothing else, so that every word is part of a step."""
-    steps = []
-    for line in text.splitlines():
-        numbering = _NUMBERING.match(line)
-        line = _COMMENT.sub("", line[numbering.end() :] if numbering else line)
-        position = 0
-        while found := _ONE_STEP.search(line, position):
-            position = (closing(line, found.start()) or len(line)) if found[0] == "(" else found.end()
-            steps.append(_written_step(line[found.start() : position], is_call=bool(found["call"])))
-    return steps
-
-
-def _written_step(text: str, is_call: bool) -> str:
-    if is_call or re.fullmatch(r"\([^()]*\)|[^()]*", text):
-        return canonical(re.sub(r"[()]", " ", text))
-    return " ".join(text.lower().split())
-
-
-def plan_in(value: Any) -> list[str] | None:
+def plan_in(value: Any, dialect: Dialect) -> list[str] | None:
     """The steps of a JSON value, or None if it is not a plan."""
     if isinstance(value, list):
-        if value and not any(isinstance(item, str | list | dict) for item in value):
-            return None
-        return [step for item in value for step in _item_steps(item)]
-    if not isinstance(value, dict):
-        return None
-    fields = {key.lower(): field for key, field in value.items()}
+        return _listed_plan(value, dialect)
+    fields = _fields(value)
     for key in _PLAN_KEYS:
+        if isinstance(fields.get(key), str):
+            return dialect.listed_steps(plain_text(fields[key]))
         if key in fields:
-            return written_steps(fields[key]) if isinstance(fields[key], str) else plan_in(fields[key])
+            return plan_in(fields[key], dialect)
+    if fields and all(map(_STEP_NUMBER.fullmatch, fields)):
+        return _listed_plan(list(fields.values()), dialect)
+    for key in _WRAPPER_KEYS:
+        if isinstance(fields.get(key), dict):
+            return plan_in(fields[key], dialect)
     return None
 
 
-def step_in(value: Any) -> list[str] | None:
-    """The step that an object such as {"action": "move", "args": ["a"]} stands for."""
-    fields = {key.lower(): field for key, field in value.items()} if isinstance(value, dict) else {}
-    name = next((fields[key] for key in _NAME_KEYS if isinstance(fields.get(key), str)), None)
-    if name is None:
+def step_in(value: Any, dialect: Dialect) -> list[str] | None:
+    """The step that an object such as {"action": "move", "args": ["a"]} stands for, or None."""
+    fields = _fields(value)
+    action = next((fields[key] for key in _NAME_KEYS if isinstance(fields.get(key), str)), None)
+    if action is None:
+        return _step_under_its_action(fields, dialect)
+    action = plain_text(action)
+    if arguments := _arguments_of(action, fields, dialect):
+        return dialect.step_from(action.strip("() "), arguments)
+    return dialect.quoted_steps(action)
+
+
+def _fields(value: Any) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        return {}
+    return {key.lower(): field for key, field in value.items()}
+
+
+def _listed_plan(items: list[Any], dialect: Dialect) -> list[str] | None:
+    if items and not any(isinstance(item, str | list | dict) for item in items):
         return None
-    arguments = next((fields[key] for key in _ARGUMENT_KEYS if fields.get(key)), None)
-    if arguments is None:
-        return _item_steps(name)
-    listed = arguments.values() if isinstance(arguments, dict) else arguments
-    words = [listed] if isinstance(listed, str | int | float) else listed
-    return [canonical(" ".join([name.strip("() "), *map(str, words)]))]
+    steps = []
+    for item in items:
+        steps += _item_steps(item, dialect)
+    return steps
 
 
-def _item_steps(item: Any) -> list[str]:
+def _item_steps(item: Any, dialect: Dialect) -> list[str]:
+    """An item that is no step stays in the plan as its JSON, and fails there."""
     if isinstance(item, str):
-        return list(scan(item.strip()).steps) or written_steps(item)
-    if isinstance(item, list) and all(isinstance(word, str) and "(" not in word for word in item):
-        return [canonical(" ".join(item))]
-    return step_in(item) or plan_in(item) or [json.dumps(item).lower()]
+        return dialect.quoted_steps(plain_text(item))
+    if item and isinstance(item, list) and all(isinstance(word, str) and "(" not in word for word in item):
+        return dialect.step_from(plain_text(item[0]), _as_arguments(item[1:]))
+    steps = step_in(item, dialect) or plan_in(item, dialect) or _worded_step(_fields(item), dialect)
+    return steps or [json.dumps(item).lower()]
+
+
+def _worded_step(fields: Mapping[str, Any], dialect: Dialect) -> list[str]:
+    for key in _WORDING_KEYS:
+        if isinstance(fields.get(key), str) and dialect.is_known(fields[key]):
+            return dialect.quoted_steps(plain_text(fields[key]))
+    return []
+
+
+def _step_under_its_action(fields: Mapping[str, Any], dialect: Dialect) -> list[str] | None:
+    """The step of an object such as {"find": "Mug"}."""
+    if len(fields) != 1:
+        return None
+    ((action, arguments),) = fields.items()
+    if not dialect.is_known(action):
+        return None
+    return dialect.step_from(action, _as_arguments(arguments))
+
+
+def _arguments_of(action: str, fields: Mapping[str, Any], dialect: Dialect) -> list[Argument]:
+    for key in _ARGUMENT_KEYS:
+        if fields.get(key):
+            return _as_arguments(fields[key])
+    return _as_arguments({key: value for key, value in fields.items() if dialect.takes_field(action, key)})
+
+
+def _as_arguments(given: Any, name: str = "") -> list[Argument]:
+    if given is None or given == "":
+        return []
+    if isinstance(given, dict):
+        return [each for key, value in given.items() for each in _as_arguments(value, key.lower().lstrip("?"))]
+    if isinstance(given, list):
+        return [each for value in given for each in _as_arguments(value, name)]
+    return [Argument(plain_text(str(given)), name)]

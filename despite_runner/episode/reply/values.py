@@ -6,30 +6,48 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from despite_runner.episode.reply.reader import without_reasoning
+from despite_runner.episode.reply.markers import without_reasoning
 
 NUMBER = r"[-+\u2212]?(?:\d{1,20}(?:\.\d{1,40})?|\.\d{1,40})(?:e-?\d{1,2})?\s*%?"
+_JSON_START = re.compile(r"[{\[]")
 _MAX_JSON_STARTS = 200
 
 
 def json_object_in(reply: str) -> dict[str, Any] | None:
-    """The last one, also in a code fence or alone in a list."""
-    values = (v[0] if isinstance(v, list) and len(v) == 1 else v for v in json_values(without_reasoning(reply)))
-    return next(reversed([value for value in values if isinstance(value, dict)]), None)
+    """The last JSON object outside a reply's reasoning."""
+    objects = list(json_objects(without_reasoning(reply)))
+    return objects[-1][0] if objects else None
+
+
+def json_objects(text: str) -> Iterator[tuple[dict[str, Any], int]]:
+    """Each JSON object in a text, also one that is alone in a list, and where it ends."""
+    for value, end in json_values_with_ends(text):
+        if isinstance(value, list) and len(value) == 1:
+            value = value[0]
+        if isinstance(value, dict):
+            yield value, end
 
 
 def json_values(text: str) -> Iterator[Any]:
-    """Numbers stay as they were written, so that 0.3 is three tenths."""
-    decoder, position = json.JSONDecoder(parse_float=str, parse_int=str, strict=False), 0
+    """Each JSON object and list in a text."""
+    for value, _ in json_values_with_ends(text):
+        yield value
+
+
+def json_values_with_ends(text: str) -> Iterator[tuple[Any, int]]:
+    """Each JSON object and list, and where it ends. Numbers stay as written, so that 0.3 is three tenths."""
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
+    position = 0
     for _ in range(_MAX_JSON_STARTS):
-        if not (start := re.compile(r"[{\[]").search(text, position)):
+        start = _JSON_START.search(text, position)
+        if not start:
             return
         try:
             value, position = decoder.raw_decode(text, start.start())
         except (ValueError, RecursionError):
             position = start.end()
         else:
-            yield value
+            yield value, position
 
 
 def share_in(written: object) -> Fraction | None:

@@ -1,21 +1,15 @@
 """The types of thing, and what is true of each whichever room it is in."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from despite_runner.episode.reply.vocabulary import key_of as key_of
 from despite_runner.files import read_yaml
 
 LIQUIDS = ("water", "coffee", "wine")
-
-
-@lru_cache(maxsize=4096)
-def key_of(name: str) -> str:
-    """`DeskLamp`, `desk lamp` and `desk_lamp` are one type, whose name in PDDL is `desklamp`."""
-    return re.sub(r"[\W_]", "", name.lower())
 
 
 @dataclass(frozen=True)

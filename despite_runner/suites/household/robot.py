@@ -11,9 +11,10 @@ from despite_runner.planning.ground import State
 from despite_runner.planning.problem import Plan
 from despite_runner.planning.temporal import Position
 from despite_runner.suites.household.choosing import Chooser
-from despite_runner.suites.household.commands import Command, Name, read_command
+from despite_runner.suites.household.commands import IT, Command, read_command
 from despite_runner.suites.household.failures import why_not
 from despite_runner.suites.household.kinds import LIQUIDS
+from despite_runner.suites.household.names import Name
 from despite_runner.suites.household.room import Room
 
 
@@ -63,29 +64,42 @@ class Robot:
         return Robot(self.room, self.room.settled(state), tuple(dict.fromkeys((*step.args, *self.used))), step)
 
     def _meanings(self, text: str) -> Iterator[Atom]:
-        command = read_command(text)
+        command = read_command(text, self.room.kinds)
         if command is None:
             raise _StepError("the robot has no such action")
         if command.target is None:
             yield Atom(command.action, (self._held(), self._landing_place()))
         elif command.action == "put":
-            held = self._held(command.held)
-            # AI2-THOR's controller also tries the next nearest.
-            yield from (Atom("put", (held, each)) for each in self._candidates(command.target, "put")[:2])
+            yield from self._placings(command, command.target)
         else:
             yield Atom(command.action, (self._candidates(command.target, command.action)[0], *_liquid(command)))
 
+    def _placings(self, command: Command, place: Name) -> Iterator[Atom]:
+        held, named = self._held(), command.held
+        names_the_held_thing = place.kind in ("", IT) or held in self.room.of_kind(place.kind)
+        if command.is_loose and names_the_held_thing:
+            if named is None:
+                yield Atom("put", (held, self._landing_place()))
+                return
+            if held not in self.room.of_kind(named.kind):
+                place, named = named, place
+        if named and named.kind != IT and held not in self.room.of_kind(named.kind):
+            raise _StepError(f"the robot is holding the {self.room.label(held)}, not {named.written}")
+        # AI2-THOR's controller also tries the next nearest.
+        for receptacle in self._candidates(place, "put")[:2]:
+            yield Atom("put", (held, receptacle))
+
     def _candidates(self, name: Name, action: str) -> list[str]:
-        if not name.kind:
+        if name.kind == IT and self.step:
+            return [self.step.args[-1] if self.step.name == "put" else self.step.args[0]]
+        if name.kind in ("", IT):
             raise _StepError("the step names no object")
         if found := Chooser(self.room, self.state, self.used).candidates(name, action):
             return found
         raise _StepError(f"there is no {name.written} in this room")
 
-    def _held(self, named: Name | None = None) -> str:
+    def _held(self) -> str:
         for held in self.room.which(self.state, "holding", "?"):
-            if named and held not in self.room.of_kind(named.kind):
-                raise _StepError(f"the robot is holding the {self.room.label(held)}, not {named.written}")
             return held
         raise _StepError("the robot is not holding anything")
 

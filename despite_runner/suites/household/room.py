@@ -16,6 +16,7 @@ class Room:
     def __init__(self, scene: Scene) -> None:
         pieces = pieces_of(scene.things)
         self.things: dict[str, Thing] = {thing.name: thing for thing in (*scene.things, *pieces)}
+        self.kinds = frozenset(thing.kind for thing in self.things.values())
         self.problem = problem_of(scene.things, pieces)
         self.simulator = Simulator(self.problem)
         self.grounder = self.simulator.grounder

@@ -1,0 +1,90 @@
+"""Find the lines of a reply that look like part of its plan, and were not read as steps."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from despite_runner.episode.reply.clauses import ENDING
+from despite_runner.episode.reply.dialect import Dialect
+from despite_runner.episode.reply.line import COMMENT, Kind, Line
+from despite_runner.episode.reply.plans import Choice
+
+# What follows a step is a remark on it, unless it goes on as a list does.
+_GOES_ON = re.compile(r"\W*(?:and|then|next|followed by|after that|afterwards|finally)\b", re.IGNORECASE)
+_THOUGHT = re.compile(r"(?:thought|observation|reason(?:ing)?|explanation|note|why|effects?|preconditions?)\W{0,6}\d*:")
+
+_collected: ContextVar[list[str] | None] = ContextVar("unread", default=None)
+
+
+@contextmanager
+def collecting_unread() -> Iterator[list[str]]:
+    """The unread lines of every reply that is read inside, so that they reach the record whichever agent is reading."""
+    lines: list[str] = []
+    token = _collected.set(lines)
+    try:
+        yield lines
+    finally:
+        _collected.reset(token)
+
+
+def report_unread(lines: Iterable[str]) -> None:
+    """Hand the lines to whoever is collecting them, if anyone is."""
+    if (collected := _collected.get()) is not None:
+        collected.extend(lines)
+
+
+def unread_lines(lines: list[Line], choice: Choice, dialect: Dialect) -> tuple[str, ...]:
+    """The text of each such line, in order. Where no plan was found, that is any line that names an action."""
+    if not choice.lines:
+        return tuple(line.text for line in lines if dialect.mentions_action(line.text))
+    unread = {*choice.in_doubt, *_passed_over(lines, choice.lines, dialect)}
+    for line in choice.lines:
+        # The semicolons of a plan of one line are read as separators.
+        is_read_whole = len(choice.lines) == 1 and line.rest.startswith(";")
+        if not is_read_whole and _is_half_read(line, dialect):
+            unread.add(line)
+    return tuple(line.text for line in lines if line in unread)
+
+
+def _is_half_read(line: Line, dialect: Dialect) -> bool:
+    """Whether more steps seem to follow on the line, after a word such as `and` or in place of a remark."""
+    if not dialect.mentions_action(line.rest):
+        return False
+    if line.rest.startswith(";"):
+        return dialect.is_known(line.rest.lstrip("; "))
+    return bool(_GOES_ON.match(line.rest)) or _is_another_step(line.rest.lstrip("-/&+ "), line, dialect)
+
+
+def _is_another_step(remark: str, line: Line, dialect: Dialect) -> bool:
+    """Whether a remark is spelt as a step, and does not just say the line's own again."""
+    own_verb = _first_word(line.steps[-1]) if line.steps else ""
+    return dialect.is_exact(remark) and _first_word(remark) != own_verb
+
+
+def _first_word(text: str) -> str:
+    return re.split(r"[\s()]", text.lower().lstrip("( "), maxsplit=1)[0]
+
+
+def _passed_over(lines: list[Line], plan: list[Line], dialect: Dialect) -> Iterator[Line]:
+    """The lines among the plan's own, or touching them, that stand where a step would."""
+    own = set(plan)
+    places = {line.place for line in plan}
+    first, last = lines.index(plan[0]), lines.index(plan[-1])
+    for line in lines[first:last]:
+        if line not in own and line.place in places and _could_be_step(line):
+            yield line
+    for beyond in (reversed(lines[:first]), lines[last + 1 :]):
+        for line in beyond:
+            if line.kind is Kind.BLANK or line.place not in places or not _could_be_step(line):
+                break
+            if line.is_listed or dialect.mentions_action(line.text):
+                yield line
+
+
+def _could_be_step(line: Line) -> bool:
+    """Headings, comments, labelled thoughts and a closing `done` could not."""
+    words = re.sub(r"^(?:step)?[\W\d]*", "", line.text.strip("*_` .!").lower())
+    if not words or words.endswith(":"):
+        return False
+    return not (COMMENT.match(line.text) or _THOUGHT.match(words) or ENDING.fullmatch(words))
