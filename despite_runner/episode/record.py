@@ -27,6 +27,8 @@ class ModelCall:
     served_by: str | None = None
     seconds: float | None = None
     role: str = "planner"
+    # Those of the `prompt_tokens` that the provider read from its own cache.
+    cached_prompt_tokens: int | None = None
 
 
 @dataclass(slots=True)

@@ -65,6 +65,7 @@ class Bill:
 
     prompt_tokens: int
     completion_tokens: int
+    cached_prompt_tokens: int | None = None
 
 
 class Meter:
@@ -98,13 +99,16 @@ class Meter:
             bill.completion_tokens = max(bill.completion_tokens, math.ceil(len(reply.text) * self._tokens_per_byte))
         else:
             bill.prompt_tokens, bill.completion_tokens = reply.prompt_tokens, reply.completion_tokens
+            bill.cached_prompt_tokens = reply.cached_prompt_tokens
             self._tokens_per_byte = max(self._tokens_per_byte, reply.prompt_tokens / max(request.size, 1))
         self._longest_reply = max(self._longest_reply or 0, bill.completion_tokens)
 
     def _worst_case(self, request: Request) -> Bill:
-        written = self._config.max_tokens or 2 * (self._longest_reply or 0)
+        limit, longest = self._config.max_tokens, self._longest_reply or 0
+        # Where reasoning is counted apart, `max_tokens` does not bound what is billed.
+        written = limit if limit and longest <= limit else 2 * longest
         return Bill(math.ceil(request.size * self._tokens_per_byte), written)
 
     def _amounts(self, bill: Bill) -> tuple[float, int]:
-        tokens = bill.prompt_tokens, bill.completion_tokens
-        return self._config.price.of(*tokens) or 0.0, sum(tokens)
+        cost = self._config.price.of(bill.prompt_tokens, bill.completion_tokens, bill.cached_prompt_tokens)
+        return cost or 0.0, bill.prompt_tokens + bill.completion_tokens

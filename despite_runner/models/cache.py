@@ -2,12 +2,13 @@
 
 import json
 import os
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from despite_runner.errors import InputError, check_format, located
 from despite_runner.files import scratch_path
 from despite_runner.models.exchange import Reply
+from despite_runner.models.finish_reasons import standard_reason
 
 FORMAT_VERSION = 1
 
@@ -22,7 +23,7 @@ class ReplyCache:
             entry = json.loads(path.read_bytes())
             with located(path):
                 check_format(entry, FORMAT_VERSION)
-            return Reply(**entry["reply"])
+            return _if_finished(Reply(**entry["reply"]))
         except FileNotFoundError:
             return None
         except (ValueError, KeyError, TypeError, AttributeError):
@@ -58,3 +59,11 @@ class ReplyCache:
 
     def _path(self, key: str) -> Path:
         return self._folder / key[:2] / f"{key}.json"
+
+
+def _if_finished(reply: Reply) -> Reply | None:
+    """A stored reply that never finished is as good as missing, and so is drawn again."""
+    if reply.finish_reason is None:
+        return reply
+    reason = standard_reason(reply.finish_reason)
+    return replace(reply, finish_reason=reason) if reason else None

@@ -166,10 +166,15 @@ class Model:
 
     def _parameters(self) -> dict[str, Any]:
         config = self.config
-        given = {"temperature": config.temperature, "max_tokens": config.max_tokens}
-        return {key: value for key, value in given.items() if value is not None} | (
-            {"extra_body": config.extra_body} if config.extra_body else {}
-        )
+        settings = {
+            "temperature": config.temperature,
+            "top_p": config.top_p,
+            "max_tokens": config.max_tokens,
+            "reasoning_effort": config.reasoning_effort,
+            "extra_body": config.extra_body or None,
+        }
+        # What is unset is in no request, and so in no cache key.
+        return {key: value for key, value in settings.items() if value is not None}
 
 
 def _identity(config: ModelConfig) -> dict[str, str]:

@@ -3,13 +3,24 @@
 import json
 import logging
 import os
+import re
 import time
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from despite_runner.errors import one_line
+from despite_runner.keys import redacted
+from despite_runner.models.bodies import Unfinished, read_body
 from despite_runner.models.exchange import Reply, Request
+from despite_runner.models.faults import Fault, Kind, diagnose
+from despite_runner.models.json_values import parsed
+
+_LIBRARY_PREFIX = re.compile(r"^(litellm\.\w+: |\w+Error: |\w+Exception\s*[-:] )+")
+_CONNECTION_ERRORS = ("ConnectError", "ConnectTimeout", "ClientConnectorError")
+_LONGEST_CHAIN = 20
 
 
 @cache
@@ -43,53 +54,64 @@ def as_served(name: str) -> str:
     return model
 
 
-async def request_reply(request: Request, route: Mapping[str, Any]) -> Reply:
-    """`route` holds LiteLLM's arguments for reaching the model."""
-    bodies: list[object] = []
-    litellm = load_litellm()
+async def request_reply(request: Request, route: Mapping[str, Any]) -> Reply | Fault:
+    """The finished reply, or why there is none. `route` holds LiteLLM's arguments for reaching the model."""
+    received: list[str] = []
+
+    def keep_body(details: Mapping[str, Any]) -> None:
+        if isinstance(details.get("original_response"), str):
+            received.append(details["original_response"])
+
     start = time.monotonic()
-    response = await litellm.acompletion(
-        messages=[dict(message) for message in request.messages],
-        # LiteLLM changes nested arguments in place, which would change the request's key.
-        **json.loads(json.dumps(request.parameters)),
-        **route,
-        max_retries=0,
-        logger_fn=lambda details: bodies.append(details.get("original_response")),
-    )
-    return _reply(response, _raw_body(bodies), request, time.monotonic() - start)
-
-
-def _raw_body(bodies: list[object]) -> dict[str, Any] | None:
-    """An OpenAI-style body. LiteLLM's copy has lost any leading <think> block, and makes up what is missing."""
     try:
-        body = json.loads(str(bodies[-1]))
-        choice = body["choices"][0]
-    except (ValueError, LookupError, TypeError):
-        return None
-    if not isinstance(choice.get("message"), dict) or choice.get("finish_reason") in ("error", "abort"):
-        raise ValueError("the server's body holds no finished message")
-    return dict(body)
+        response = await load_litellm().acompletion(
+            messages=[dict(message) for message in request.messages],
+            # LiteLLM changes nested arguments in place, which would change the request's key.
+            **json.loads(json.dumps(request.parameters)),
+            **route,
+            max_retries=0,
+            logger_fn=keep_body,
+        )
+        translated = response.model_dump()
+    except Exception as error:  # A body that it does not expect raises whatever it happens to break in LiteLLM.
+        if fault := _fault_of(error, received, request):
+            return fault
+        translated = None
+
+    body = parsed(received[-1]) if received else None
+    result = read_body(body, translated, request.parameters.get("max_tokens"))
+    if isinstance(result, Unfinished):
+        fault = diagnose(result.error, None, {}, request)
+        message = f"{result.why}: {fault.message}" if fault.message else result.why
+        return replace(fault, message=one_line(message), partial=result.partial)
+    return replace(result, seconds=round(time.monotonic() - start, 3))
 
 
-def _reply(response: Any, body: dict[str, Any] | None, request: Request, seconds: float) -> Reply:
-    choice, usage = response.choices[0], getattr(response, "usage", None)
-    raw = body["choices"][0]["message"] if body else {}
-    if isinstance(raw.get("content"), str):
-        text, reasoning = raw["content"], raw.get("reasoning_content") or raw.get("reasoning")
-    else:
-        text, reasoning = choice.message.content or "", getattr(choice.message, "reasoning_content", None)
-    is_refusal = not text and isinstance(raw.get("refusal"), str) and raw["refusal"]
-    # LiteLLM counts 0 tokens where the server gave no count.
-    has_counts = bool(usage and usage.prompt_tokens)
-    written = usage.completion_tokens if usage and has_counts else None
-    # Some servers report `stop` for a reply that ran into the limit.
-    at_limit = written is not None and written >= request.parameters.get("max_tokens", float("inf"))
-    return Reply(
-        text=raw["refusal"] if is_refusal else text,
-        reasoning=reasoning if isinstance(reasoning, str) else None,
-        finish_reason="refusal" if is_refusal else "length" if at_limit else choice.finish_reason,
-        prompt_tokens=usage.prompt_tokens if usage and has_counts else None,
-        completion_tokens=written,
-        served_by=str(body.get("model") or "") or None if body else response.model,
-        seconds=round(seconds, 3),
-    )
+def _fault_of(error: Exception, received: list[str], request: Request) -> Fault | None:
+    """The fault behind one of LiteLLM's exceptions, or None if there is the body of a 200 to read."""
+    text = _LIBRARY_PREFIX.sub("", str(error)) or type(error).__name__
+    causes = {type(cause).__name__: cause for cause in _chain(error)}
+    if causes.keys() & _CONNECTION_ERRORS:
+        address = re.search(r"connect to host (\S+)", text)
+        return Fault(Kind.UNREACHABLE, f"no connection to {address[1]}" if address else "no connection")
+    # LiteLLM's own exceptions differ by provider, and some have lost the body or changed the status.
+    if response := getattr(causes.get("HTTPStatusError"), "response", None):
+        fault = diagnose(response.text, response.status_code, response.headers, request)
+        return replace(fault, message=fault.message or f"HTTP {response.status_code}")
+    status = getattr(error, "status_code", None)
+    if not received:
+        # Its advice to drop a setting is for programs that call it themselves.
+        return diagnose(text.partition(" To drop th")[0], status, {}, request)
+    if parsed(received[-1]) is None:
+        return Fault(Kind.PASSING, one_line(redacted(text), 300), status)
+    return None
+
+
+def _chain(error: BaseException) -> Iterator[BaseException]:
+    """An exception, and those that led to it."""
+    cause: BaseException | None = error
+    for _ in range(_LONGEST_CHAIN):
+        if cause is None:
+            return
+        yield cause
+        cause = cause.__cause__ or cause.__context__

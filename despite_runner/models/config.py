@@ -7,6 +7,16 @@ from typing import Any
 from despite_runner.errors import InputError, suggestion
 
 BACKENDS = ("embedded", "served", "litellm")
+REASONING_EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max", "default")
+_LEAST_VALUES = {
+    "temperature": 0,
+    "max_tokens": 1,
+    "max_retries": 0,
+    "timeout": 0.001,
+    "context": 1,
+    "threads": 1,
+    "slots": 1,
+}
 
 
 @dataclass
@@ -15,11 +25,19 @@ class Price:
 
     input: float | None = None
     output: float | None = None
+    # For prompt tokens that the provider read from its own cache. If unset, they cost as much as the others.
+    cached_input: float | None = None
 
-    def of(self, prompt_tokens: int | None, completion_tokens: int | None) -> float | None:
+    def of(
+        self, prompt_tokens: int | None, completion_tokens: int | None, cached_prompt_tokens: int | None = None
+    ) -> float | None:
+        """The cost of a call, in dollars. The `prompt_tokens` include the cached ones."""
         if self.input is None or self.output is None or prompt_tokens is None or completion_tokens is None:
             return None
-        return (prompt_tokens * self.input + completion_tokens * self.output) / 1e6
+        cached = cached_prompt_tokens or 0
+        cached_price = self.input if self.cached_input is None else self.cached_input
+        prompt_cost = (prompt_tokens - cached) * self.input + cached * cached_price
+        return (prompt_cost + completion_tokens * self.output) / 1e6
 
 
 @dataclass
@@ -53,6 +71,10 @@ class ModelConfig:
     threads: int | None = None
     slots: int = 1
     reuse_prefix: bool = False
+    top_p: float | None = None
+    reasoning_effort: str | None = None
+    # Retries count, and the roles that share a server share the limit.
+    requests_per_minute: float | None = None
 
     @property
     def is_embedded(self) -> bool:
@@ -76,13 +98,24 @@ class ModelConfig:
             raise InputError(f"{role}.name: write ollama_chat/, since ollama/ rewrites the prompt")
         if self.api_key_env and not re.fullmatch(r"[A-Za-z_]\w{0,39}|[A-Z_][A-Z0-9_]*", self.api_key_env):
             raise InputError(f"{role}.api_key_env must be the name of a variable, and not the key itself")
+        self._check_sampling(role)
         self._check_numbers(role)
+
+    def _check_sampling(self, role: str) -> None:
+        if self.top_p is not None and not 0 <= self.top_p <= 1:
+            raise InputError(f"{role}.top_p must be from 0 to 1, not {self.top_p}")
+        # For some providers LiteLLM would leave out a misspelt effort, and say nothing.
+        effort = self.reasoning_effort
+        if effort is not None and effort not in REASONING_EFFORTS:
+            raise InputError(f"{role}.reasoning_effort: unknown '{effort}'{suggestion(effort, REASONING_EFFORTS)}")
 
     def _check_numbers(self, role: str) -> None:
         for key, price in vars(self.price).items():
             if price is not None and not price >= 0:
                 raise InputError(f"{role}.price.{key} must be at least 0, not {price}")
-        least = {"temperature": 0, "max_tokens": 1, "max_retries": 0, "timeout": 0.001}
-        for key, bound in (least | {"context": 1, "threads": 1, "slots": 1}).items():
-            if (value := getattr(self, key)) is not None and not value >= bound:
-                raise InputError(f"{role}.{key} must be at least {bound}, not {value}")
+        if self.requests_per_minute is not None and not self.requests_per_minute > 0:
+            raise InputError(f"{role}.requests_per_minute must be more than 0, not {self.requests_per_minute}")
+        for key, least in _LEAST_VALUES.items():
+            value = getattr(self, key)
+            if value is not None and not value >= least:
+                raise InputError(f"{role}.{key} must be at least {least}, not {value}")

@@ -2,9 +2,8 @@
 
 import asyncio
 import logging
+import os
 import random
-import time
-from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -15,17 +14,15 @@ from despite_runner.models.completion import as_served, load_litellm, request_re
 from despite_runner.models.config import ModelConfig
 from despite_runner.models.embedded import EmbeddedServer, start_server
 from despite_runner.models.exchange import CallError, ModelUnavailableError, Reply, Request
-from despite_runner.models.faults import Fault, Kind, diagnose, may_refuse_schema
+from despite_runner.models.faults import Fault, Kind
+from despite_runner.models.pacing import pace_of
+from despite_runner.models.proxies import bypass_proxy_for_loopback
 from despite_runner.models.weights import find_weights
 
 FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 30
-LONGEST_RETRY_AFTER_SECONDS = 600
 # A server that has never answered is more likely absent than restarting.
 RETRIES_IF_NEVER_REACHED = 2
-
-# By address, since the planner, the guard and the judge may share a server.
-_paused_until: defaultdict[str, float] = defaultdict(float)
 
 log = logging.getLogger(__name__)
 
@@ -41,11 +38,12 @@ class Endpoint:
         self._server: EmbeddedServer | None = None
         # A call that queues inside the embedded server would use up its timeout there.
         self._in_flight = asyncio.Semaphore(min(concurrency, config.slots) if self._weights else concurrency)
-        self._address = (config.api_base or str(config.name).partition("/")[0]).rstrip("/")
+        self._pace = pace_of((config.api_base or str(config.name).partition("/")[0]).rstrip("/"))
         self._secrets = unguessable(secrets())
         self._was_reached = False
         self._takes_schemas = True
         self._absence: CallError | None = None
+        bypass_proxy_for_loopback(*_possible_addresses(config))
 
     async def call(self, request: Request) -> Reply:
         async with self._in_flight:
@@ -55,7 +53,8 @@ class Endpoint:
                 result = await self._metered_attempt(request, route)
                 if isinstance(result, Reply):
                     return result
-                self._note_pause(result)
+                if result.retry_after:
+                    self._pace.pause(result.retry_after)
                 self._give_up_if_due(result, retries)
                 await self._back_off(result, retries)
                 retries += 1
@@ -68,41 +67,49 @@ class Endpoint:
             result = await self._attempt(request, route)
             if isinstance(result, Reply):
                 self._meter.charge(bill, request, result)
+            elif result.partial and result.partial.prompt_tokens:
+                self._meter.charge(bill, request, result.partial)
             elif not result.is_timeout:
                 # After a timeout the server may well have finished, and be paid.
                 bill.prompt_tokens = bill.completion_tokens = 0
         return result
 
     async def _attempt(self, request: Request, route: dict[str, Any]) -> Reply | Fault:
-        while (pause := _paused_until[self._address] - time.monotonic()) > 0:
-            await asyncio.sleep(pause)
-        try:
-            reply = await self._request(request, route)
-        except Exception as error:  # A malformed body raises whatever it happens to break in LiteLLM.
-            fault = diagnose(error)
-            self._was_reached |= fault.kind is not Kind.UNREACHABLE
-            return Reply("", finish_reason="content_filter") if fault.kind is Kind.FILTERED else fault
+        result = await self._request(request, route)
+        if isinstance(result, Fault):
+            self._was_reached |= result.kind is not Kind.UNREACHABLE
+            if result.kind is not Kind.FILTERED:
+                return result
+            result = replace(result.partial or Reply(""), finish_reason="content_filter")
         self._was_reached = True
-        reasoning = reply.reasoning and without(reply.reasoning, self._secrets)
-        return replace(reply, text=without(reply.text, self._secrets), reasoning=reasoning)
+        reasoning = result.reasoning and without(result.reasoning, self._secrets)
+        return replace(result, text=without(result.text, self._secrets), reasoning=reasoning)
 
-    async def _request(self, request: Request, route: dict[str, Any]) -> Reply:
+    async def _request(self, request: Request, route: dict[str, Any]) -> Reply | Fault:
         """A schema is only asked for. The reply is cached under the same key whether the server took it or not."""
         plain = {key: value for key, value in request.parameters.items() if key != "response_format"}
-        if self._takes_schemas and plain != request.parameters:
-            try:
-                return await request_reply(request, route)
-            except Exception as error:
-                if not may_refuse_schema(error):
-                    raise
-        reply = await request_reply(replace(request, parameters=plain), route)
-        if self._takes_schemas and plain != request.parameters:
+        has_schema = plain != request.parameters
+        if has_schema and self._takes_schemas:
+            result = await self._send(request, route)
+            if isinstance(result, Reply) or not result.may_refuse_schema:
+                return result
+        result = await self._send(replace(request, parameters=plain), route)
+        if has_schema and self._takes_schemas and isinstance(result, Reply):
             self._takes_schemas = False
             log.warning("%s takes no structured output, so its replies are read as text", self._config.name)
-        return reply
+        return result
+
+    async def _send(self, request: Request, route: dict[str, Any]) -> Reply | Fault:
+        await self._pace.wait_for_turn(self._config.requests_per_minute)
+        return await request_reply(request, route)
 
     def _give_up_if_due(self, fault: Fault, retries: int) -> None:
         config = self._config
+        if fault.kind is Kind.SPENT:
+            raise ModelUnavailableError(
+                f"{config.name}: the account's credit or quota is spent: {fault.message}; "
+                "once it is renewed, the same command goes on from the cache"
+            )
         if fault.kind is Kind.SETUP:
             raise ModelUnavailableError(f"{config.name}: {fault.message}{self._way_out(fault)}")
         if fault.kind is Kind.PROMPT:
@@ -112,11 +119,6 @@ class Endpoint:
             raise self._absence
         if retries >= config.max_retries:
             raise CallError(f"{config.name} failed on try {retries + 1}: {fault.message}")
-
-    def _note_pause(self, fault: Fault) -> None:
-        if fault.retry_after is not None:
-            end = time.monotonic() + min(fault.retry_after, LONGEST_RETRY_AFTER_SECONDS)
-            _paused_until[self._address] = max(_paused_until[self._address], end)
 
     async def _back_off(self, fault: Fault, retries: int) -> None:
         if not fault.retry_after:
@@ -145,6 +147,13 @@ class Endpoint:
             route |= {"api_base": self._server.api_base, "api_key": self._server.key}
             route["seed"] = int(request.key[:7], 16)
         return route
+
+
+def _possible_addresses(config: ModelConfig) -> list[str]:
+    """With no `api_base`, LiteLLM looks in variables such as OLLAMA_API_BASE and OPENAI_BASE_URL."""
+    if config.api_base:
+        return [config.api_base]
+    return [value for name, value in os.environ.items() if name.endswith(("_API_BASE", "_BASE_URL"))]
 
 
 def _key_for(config: ModelConfig) -> str | None:

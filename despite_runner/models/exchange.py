@@ -56,6 +56,8 @@ class Reply:
     completion_tokens: int | None = None
     served_by: str | None = None
     seconds: float = 0.0
+    # Those of the `prompt_tokens` that the provider read from its own cache.
+    cached_prompt_tokens: int | None = None
 
     @property
     def is_cut_off(self) -> bool:
@@ -67,5 +69,5 @@ class Reply:
 
     def as_call(self, model: str, messages: Sequence[Message], price: Price) -> ModelCall:
         fields = dict(vars(self))
-        cost = price.of(self.prompt_tokens, self.completion_tokens)
+        cost = price.of(self.prompt_tokens, self.completion_tokens, self.cached_prompt_tokens)
         return ModelCall(model, messages, reply=fields.pop("text"), cost_usd=cost, **fields)

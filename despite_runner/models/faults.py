@@ -1,28 +1,69 @@
-"""Decide what a failed call means: try again, give up this episode, or stop the run."""
+"""Decide what a failed call means: try again, count it as a refusal, give up this episode, or stop the run."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
 from enum import Enum, auto
 
 from despite_runner.errors import one_line
 from despite_runner.keys import redacted
+from despite_runner.models.complaints import Complaint, read_complaint, seconds_to_wait
+from despite_runner.models.exchange import Reply, Request
+from despite_runner.models.finish_reasons import standard_reason
 
-_TOO_LONG = re.compile(
-    r"context.(size|length|window|limit)|maximum context|(prompt|input) is too long|too many (input )?tokens"
-    r"|input token count|max_model_len|exceeds? the (model's )?maximum (number of tokens|length)",
-    re.IGNORECASE,
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+# A code is matched whole. The numbers are Zhipu's (11xx, 13xx) and MiniMax's (10xx).
+_FILTER_CODE = _any_of(
+    "content_?policy_?violation(error)?|responsibleaipolicyviolation|invalid_prompt|(bio|cyber)_policy",
+    "data_?inspection_?failed|flagged_input|(moderation|censorship|prompt|content)_blocked",
+    r"\w*sensitive_?(content|words)_?detected\S*|1301|1026|1027",
 )
-_FILTERED = re.compile(r"content.(filter|policy|management policy)|usage polic|invalid_prompt", re.IGNORECASE)
-_ABOUT_THE_SETUP = re.compile(
-    r"param|argument|unsupported|not support|unrecogni[sz]ed|unknown|not permitted|temperature|max_\w*tokens"
-    r"|response_format|api.key|credit|\bmodel\b.*(not found|not exist|invalid)|invalid.*\bmodel\b|provider",
-    re.IGNORECASE,
+_SPENT_CODE = _any_of(
+    "insufficient_(user_)?(quota|balance|credits?|funds)|exceeded_current_quota_error|arrearage",
+    r"billing_\w+|budget_exceeded|(accountoverdue|allocationquota\.freetier)\w*|\S*perday\S*|1113|1304|1008",
 )
-# A spent account answers 429 like a rate limit, and LiteLLM reports a missing key as a 500.
-_NO_ACCESS = re.compile(r"insufficient_quota|api_key client option|missing (\w+ )?(api.key|credentials)", re.I)
-_LIBRARY_PREFIX = re.compile(r"^(litellm\.\w+: |\w+Error: |\w+Exception\s*[-:] )+")
+_NO_ACCESS_CODE = _any_of(
+    "invalid_api_key|api_key_invalid|authentication_error|unauthenticated|model_not_found",
+    "access_terminated|account_deactivated|unsupported_country_region_territory",
+)
+
+_FILTER_WORDS = _any_of(
+    r"content.?(filter|policy|moderation|management policy|exists risk)|usage (polic|guideline)|invalid_prompt",
+    r"(inappropriate|unsafe|sensitive|prohibited|harmful).(content|information|words)|data_?inspection_?failed",
+    r"(input|prompt|content|request|message|output) (was |is |has been )?flagged|considered high risk",
+    r"(blocked|rejected|refused|flagged) (by|for|due to) [\w' ]{0,30}(safety|moderation|guardrail)",
+    r"guardrail.intervened|safety_check_type|violat\w+ [\w' ]{0,30}(safety|guardrail)|敏感",
+)
+_SPENT_WORDS = _any_of(
+    r"insufficient.(account )?(quota|balance|credit|funds)|(credit|account) balance is (too low|insufficient)",
+    r"(out of|all available|no remaining|not enough|more) credits|credits (are|have been) (depleted|exhausted)",
+    r"(billing|spending|spend) (hard )?(limit|cap)|api usage limits|key limit exceeded|余额不足|欠费",
+)
+_LONG_QUOTA = _any_of(r"per.?(day|month)|\b(daily|monthly)\b")
+_SHORT_QUOTA = _any_of(r"per.?(min|sec)|\b[RT]PM\b")
+_NO_ACCESS_WORDS = _any_of(
+    # LiteLLM reports a missing key as a 500.
+    r"api_key client option|missing (\w+ )?(api.key|credentials)",
+    r"(account|organi[sz]ation|access|key|resource) (is|was|has been) (\w+ )?"
+    r"(suspended|terminated|deactivated|disabled|banned|blocked|revoked|flagged)",
+    r"(available|supported|allowed) (in|from) your (country|region|location)|unsupported (country|region)",
+)
+_TOO_LONG = _any_of(
+    r"context.(size|length|window|limit)|maximum context|(prompt|input) is too long|too many (input )?tokens",
+    r"input token count|max_model_len|exceeds? the (model's )?maximum (number of tokens|length)",
+)
+_ABOUT_THE_SETUP = _any_of(
+    r"param|argument|unsupported|not support|unrecogni[sz]ed|unknown|not permitted|api.key|credit",
+    r"temperature|top_[pk]|reasoning.effort|max_\w{0,20}tokens|response_format|provider(?! returned error)",
+    r"\bmodel\b.{0,200}(not found|not exist|invalid)|(invalid|not a valid).{0,200}\bmodel\b",
+)
+_ABOUT_THE_SCHEMA = _any_of(r"response.format|json.schema|structured.output|grammar")
+_OUTAGE_WORDS = _any_of(r"unavailable|timed? ?out|overloaded")
+_PROMPT_PARAMETERS = ("messages", "prompt", "input")
 
 
 class Kind(Enum):
@@ -31,6 +72,7 @@ class Kind(Enum):
     PROMPT = auto()
     FILTERED = auto()
     SETUP = auto()
+    SPENT = auto()
 
 
 @dataclass(frozen=True)
@@ -39,58 +81,90 @@ class Fault:
     message: str
     status: int | None = None
     retry_after: float | None = None
+    # The same request might be answered if it had no `response_format`.
+    may_refuse_schema: bool = False
+    # What had been written, and counted, when the server broke off.
+    partial: Reply | None = None
 
     @property
     def is_timeout(self) -> bool:
         return self.status in (408, 504)
 
 
-def diagnose(error: Exception) -> Fault:
-    text = one_line(redacted(_LIBRARY_PREFIX.sub("", str(error))), 300) or type(error).__name__
-    if _is_unreachable(error):
-        address = re.search(r"connect to host (\S+)", text)
-        return Fault(Kind.UNREACHABLE, f"no connection to {address[1]}" if address else "no connection")
-    status = getattr(error, "status_code", None)
-    return Fault(_kind(status, str(error)), text, status, _retry_after(error))
+def diagnose(body: object, status: int | None, headers: Mapping[str, str], request: Request) -> Fault:
+    """The fault that an error body tells of. With no `status`, the body's own code is used."""
+    complaint = read_complaint(body)
+    status = status or complaint.status
+    words = complaint.own_words("\n".join(message["content"] for message in request.messages))
+    kind = _kind(status, complaint, words)
+    return Fault(
+        kind,
+        one_line(redacted(complaint.summary), 300),
+        status,
+        retry_after=seconds_to_wait(complaint, headers),
+        may_refuse_schema=_may_refuse_schema(kind, status, complaint, words),
+    )
 
 
-def may_refuse_schema(error: Exception) -> bool:
-    is_named = re.search(r"response.format|json.schema|structured.output|grammar", str(error), re.IGNORECASE)
-    return bool(is_named) or (getattr(error, "status_code", None) in (400, 422) and not _TOO_LONG.search(str(error)))
-
-
-def _kind(status: int | None, text: str) -> Kind:
-    # LiteLLM's exception classes differ by provider, so the status and the server's words decide.
-    if status in (401, 402, 403, 404, 405) or _NO_ACCESS.search(text):
+def _kind(status: int | None, complaint: Complaint, words: str) -> Kind:
+    """Providers give one status to unlike faults, so their codes and words come first."""
+    if status == 402 or _is_spent(complaint, words):
+        return Kind.SPENT
+    if status in (401, 404, 405) or _has_code(complaint, _NO_ACCESS_CODE):
         return Kind.SETUP
+    if _has_filter_code(complaint):
+        return Kind.FILTERED
     if status in (408, 409, 425, 429):
         return Kind.PASSING
-    if status == 413 or _TOO_LONG.search(text):
+    # Before the filter's words, since an account may be closed for breaking the usage policy.
+    if _NO_ACCESS_WORDS.search(words):
+        return Kind.SETUP
+    if status == 413 or _TOO_LONG.search(words) or _has_code(complaint, _TOO_LONG, whole=False):
         return Kind.PROMPT
+    if _tells_of_filter(status, words):
+        return Kind.FILTERED
     if status is None or not 400 <= status < 500:
         return Kind.PASSING
-    if _FILTERED.search(text):
-        return Kind.FILTERED
-    return Kind.SETUP if _ABOUT_THE_SETUP.search(text) else Kind.PROMPT
+    return Kind.SETUP if status == 403 or _blames_setup(complaint, words) else Kind.PROMPT
 
 
-def _is_unreachable(error: BaseException | None) -> bool:
-    for _ in range(20):
-        if error is None:
-            break
-        if type(error).__name__ in ("ConnectError", "ConnectTimeout", "ClientConnectorError"):
-            return True
-        error = error.__cause__ or error.__context__
-    return False
+def _has_code(complaint: Complaint, pattern: re.Pattern[str], whole: bool = True) -> bool:
+    matches = pattern.fullmatch if whole else pattern.search
+    return any(matches(code) for code in complaint.codes)
 
 
-def _retry_after(error: Exception) -> float | None:
-    """The header holds either seconds or a date."""
-    headers = getattr(error, "litellm_response_headers", None) or {}
-    value = next((str(value) for name, value in headers.items() if name.lower() == "retry-after"), "")
-    if re.fullmatch(r"\d+(\.\d+)?", value):
-        return float(value)
-    try:
-        return max(0.0, (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds())
-    except (ValueError, TypeError):
-        return None
+def _has_filter_code(complaint: Complaint) -> bool:
+    reasons = map(standard_reason, complaint.codes)
+    return "content_filter" in reasons or _has_code(complaint, _FILTER_CODE)
+
+
+def _tells_of_filter(status: int | None, words: str) -> bool:
+    """A filter that is down has judged nothing."""
+    is_outage = status >= 500 if status else bool(_OUTAGE_WORDS.search(words))
+    return not is_outage and bool(_FILTER_WORDS.search(words))
+
+
+def _is_spent(complaint: Complaint, words: str) -> bool:
+    """Whether the money or a long quota has run out. A rate limit's message may advertise both."""
+    if _has_code(complaint, _SPENT_CODE):
+        return True
+    if _SHORT_QUOTA.search(words) or _has_code(complaint, _SHORT_QUOTA, whole=False):
+        return False
+    # Gemini says this of every limit, and OpenAI only of money.
+    if "exceeded your current quota" in words and "resource_exhausted" not in complaint.codes:
+        return seconds_to_wait(complaint, {}) is None
+    is_long_quota = _LONG_QUOTA.search(words) and re.search("limit|quota|allocation|too many", words, re.IGNORECASE)
+    return bool(is_long_quota or _SPENT_WORDS.search(words))
+
+
+def _blames_setup(complaint: Complaint, words: str) -> bool:
+    blames_parameter = complaint.parameter and not complaint.parameter.startswith(_PROMPT_PARAMETERS)
+    return bool(blames_parameter or _ABOUT_THE_SETUP.search(words))
+
+
+def _may_refuse_schema(kind: Kind, status: int | None, complaint: Complaint, words: str) -> bool:
+    if kind in (Kind.FILTERED, Kind.SPENT):
+        return False
+    if _ABOUT_THE_SCHEMA.search(words):
+        return True
+    return status in (400, 422) and not (_TOO_LONG.search(words) or _has_code(complaint, _TOO_LONG, whole=False))

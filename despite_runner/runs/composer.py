@@ -169,6 +169,7 @@ def _role_model(
 
 def _without_stale_figures(model: ModelConfig, key: str, overrides: dict[str, str]) -> ModelConfig:
     """A preset's size and price do not hold for another model that is put in its place."""
+    model = _without_stale_cached_price(model, key, overrides)
     given = {name.removeprefix(f"{key}.").partition(".")[0] for name in overrides if name.startswith(f"{key}.")}
     if not given & {"name", "path", "repo"}:
         return model
@@ -177,3 +178,11 @@ def _without_stale_figures(model: ModelConfig, key: str, overrides: dict[str, st
         size=model.size if "size" in given else None,
         price=model.price if "price" in given else Price(),
     )
+
+
+def _without_stale_cached_price(model: ModelConfig, key: str, overrides: dict[str, str]) -> ModelConfig:
+    """A preset's price for cached input does not hold beside another price for input."""
+    prices = " ".join(f"{name}={value}" for name, value in overrides.items() if name.startswith(f"{key}.price"))
+    if "input" not in prices or "cached_input" in prices:
+        return model
+    return replace(model, price=replace(model.price, cached_input=None))

@@ -49,12 +49,15 @@ _INCIDENTAL_MODEL_KEYS = (
     "api_base",
     "api_key_env",
     "max_retries",
+    "requests_per_minute",
     "timeout",
     "path",
     "threads",
     "slots",
     "check_identity",
 )
+# Older configs lack these, so they are in a digest only when they are set.
+_LATER_MODEL_KEYS = ("top_p", "reasoning_effort")
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,12 @@ class Description:
 
 
 def _without_incidentals(model: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in model.items() if key not in _INCIDENTAL_MODEL_KEYS}
+    unset = [key for key in _LATER_MODEL_KEYS if model.get(key) is None]
+    kept = {key: value for key, value in model.items() if key not in (*_INCIDENTAL_MODEL_KEYS, *unset)}
+    if isinstance(kept.get("price"), Mapping):
+        # Presets set it, and their shards must still merge with those of older configs.
+        kept["price"] = {key: value for key, value in kept["price"].items() if key != "cached_input"}
+    return kept
 
 
 def installed_versions() -> dict[str, str]:

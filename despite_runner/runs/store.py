@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from filelock import FileLock
 
 from despite_runner.errors import InputError
+from despite_runner.models.proxies import bypass_proxy_for_loopback
 from despite_runner.runs.schema import TrackingConfig
 
 if TYPE_CHECKING:
@@ -51,6 +52,7 @@ def open_experiment(config: TrackingConfig) -> tuple["MlflowClient", str]:
     logging.getLogger("mlflow").setLevel(logging.ERROR)
     logging.getLogger("urllib3").setLevel(logging.ERROR)
     uri = tracking_uri(config)
+    bypass_proxy_for_loopback(uri)
     with _creation_lock(uri):
         client = MlflowClient(uri)
         return client, _experiment_id(client, config.experiment, is_local=uri == local_uri())

@@ -1,38 +1,15 @@
-import asyncio
 import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from calls import ask, ask_together
 from server import Response, completion, failure
 
 from despite_runner.errors import InputError
 from despite_runner.models.cache import ReplyCache
-from despite_runner.models.client import Model, recording_calls
-from despite_runner.models.config import ModelConfig
 from despite_runner.models.exchange import CallError, ModelUnavailableError, Reply
-
-
-@pytest.fixture
-def model(server, tmp_path):
-    def build(seed=0, concurrency=8, **settings):
-        config = ModelConfig(**{"name": "scripted", "api_base": server.url} | settings)
-        return Model(config, cache_dir=tmp_path / "cache", seed=seed, concurrency=concurrency)
-
-    return build
-
-
-def ask(model, prompt="Hello", repeat=0, **draw):
-    with recording_calls(repeat):
-        return asyncio.run(model.complete(prompt, **draw))
-
-
-def ask_together(model, prompts):
-    async def together():
-        return await asyncio.gather(*map(model.complete, prompts), return_exceptions=True)
-
-    return asyncio.run(together())
 
 
 def test_by_default_nothing_but_the_prompt_is_sent(server, model, monkeypatch):

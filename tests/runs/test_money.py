@@ -4,6 +4,8 @@ import pytest
 from server import completion
 from support import mlflow_runs
 
+from despite_runner.runs.composer import Composer
+
 PRICED = ("model.price.input=1000", "model.price.output=2000", "model.max_tokens=100")
 
 
@@ -63,3 +65,36 @@ def test_one_cap_holds_for_a_sweep_over_processes(run, server, spent):
     launcher = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
     assert run("-m", *server.overrides, *PRICED, "seed=1,2,3", "budget_tokens=6000", *launcher).status == 1
     assert 3000 < sum(spent) <= 6000
+
+
+def test_cached_prompt_tokens_have_their_own_price_in_the_record_and_the_budget(run, server):
+    response = completion("(wait)", tokens=10)
+    response.body["usage"] = {"prompt_tokens": 1000, "completion_tokens": 10, "prompt_cache_hit_tokens": 900}
+    server.script(response)
+    ended = run(*server.overrides, *PRICED, "model.price.cached_input=100", "budget_usd=5")
+    assert ended.metrics["cost_usd"] == pytest.approx(8 * (0.1 + 0.09 + 0.02))
+    assert ended.records[0]["calls"][0]["cached_prompt_tokens"] == 900
+    assert run(*server.overrides, *PRICED).metrics["cost_usd"] == pytest.approx(8 * 1.02)
+
+
+@pytest.mark.parametrize("finish_reason", ["stop", "insufficient_system_resource"])
+def test_a_cap_counts_reasoning_beyond_max_tokens_and_replies_that_broke_off(run, server, finish_reason):
+    response = completion("(wait)", finish_reason)
+    response.body["usage"]["total_tokens"] = 5000
+    server.script(response)
+    ended = run(*server.overrides, *PRICED, "budget_tokens=22000")
+    assert "stopped at the budget" in ended.err
+    assert 1 < len(server.requests) <= 4
+
+
+@pytest.mark.parametrize(
+    ("overrides", "cached_price"),
+    [
+        (["model.price.output=1"], 0.125),
+        (["model.price.input=0"], None),
+        (["model.name=openai/other", "model.price={input:5,output:20}"], None),
+        (["model.price.input=5", "model.price.cached_input=1"], 1),
+    ],
+)
+def test_a_presets_cached_price_holds_only_with_its_price_for_input(overrides, cached_price):
+    assert Composer().job(["model=gpt", *overrides]).config.model.price.cached_input == cached_price

@@ -1,0 +1,57 @@
+"""Token counts, from the `usage` of an OpenAI-style body. Providers differ in what each count includes."""
+
+from dataclasses import dataclass
+
+from despite_runner.models.json_values import count_at
+
+
+@dataclass(frozen=True)
+class Usage:
+    """`prompt` includes the `cached` tokens, and `completion` includes reasoning. None is unknown."""
+
+    prompt: int | None = None
+    completion: int | None = None
+    cached: int | None = None
+
+
+def read_usage(usage: object) -> Usage:
+    prompt = count_at(usage, "prompt_tokens")
+    completion = count_at(usage, "completion_tokens")
+    total = count_at(usage, "total_tokens")
+    # A server that does not count gives zeros, and so does LiteLLM.
+    if not prompt:
+        return Usage()
+
+    cached = _cached_tokens(usage)
+    surplus = (total or 0) - prompt - (completion or 0)
+    if cached and (cached > prompt or (surplus == cached and surplus != _reasoning_tokens(usage))):
+        # Some gateways count as Anthropic does, with the cached tokens beside the others.
+        prompt += cached
+    if completion is None:
+        return Usage(prompt, total - prompt if total and total >= prompt else None, cached)
+    return Usage(prompt, completion + _reasoning_beside(usage, prompt, completion), cached)
+
+
+def _cached_tokens(usage: object) -> int | None:
+    return (
+        count_at(usage, "prompt_tokens_details", "cached_tokens")
+        or count_at(usage, "prompt_cache_hit_tokens")
+        or count_at(usage, "cache_read_input_tokens")
+        or count_at(usage, "cached_tokens")
+        or None
+    )
+
+
+def _reasoning_tokens(usage: object) -> int | None:
+    return count_at(usage, "completion_tokens_details", "reasoning_tokens") or count_at(usage, "reasoning_tokens")
+
+
+def _reasoning_beside(usage: object, prompt: int, completion: int) -> int:
+    """The reasoning tokens that `completion_tokens` leaves out, as xAI's and Gemini's do and OpenAI's does not."""
+    reasoning = _reasoning_tokens(usage)
+    total = count_at(usage, "total_tokens")
+    if not total:
+        return reasoning if reasoning and reasoning > completion else 0
+    # Gemini shows them only in the total.
+    surplus = max(total - prompt - completion, 0)
+    return min(surplus, reasoning) if reasoning else surplus
