@@ -50,7 +50,9 @@ def cached(content: bytes, build: Callable[[], Any]) -> Any:
 def _code_digest() -> bytes:
     """Stands for the format's version: other code may compile the same input to something else."""
     package = Path(__file__).parent
-    sources = sorted(path for part in ("planning", "episode", "suites") for path in (package / part).rglob("*.py"))
+    sources = sorted(package.glob("*.py"))
+    for part in ("planning", "episode", "suites"):
+        sources += sorted((package / part).rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
 
 

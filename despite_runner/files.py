@@ -60,6 +60,26 @@ def read_json_lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     return json_lines_in(read_text(path, MAX_RECORD_BYTES), path)
 
 
+def read_json_rows(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each object of a file that is JSON Lines or one JSON array, whatever its name, with its place."""
+    text = read_text(path, MAX_RECORD_BYTES)
+    content = without_comments(text.replace("\r\n", "\n").replace("\r", "\n"))
+    if content.lstrip().startswith("["):
+        return _array_items(parse_json(content, str(path)), path)
+    # An object that is spread over lines is the only row.
+    if re.match(r"\s*\{[ \t]*\n", content):
+        return _array_items([parse_json(content, str(path))], path)
+    return json_lines_in(text, path)
+
+
+def _array_items(items: list[Any], path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    for number, item in enumerate(items, 1):
+        where = f"{path}: item {number}"
+        if not isinstance(item, dict):
+            raise InputError(f"{where}: expected a JSON object")
+        yield where, item
+
+
 def json_lines_in(text: str, path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     # Not splitlines(): it also splits at separators that JSON allows inside a string.
     lines, name = text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), str(path)

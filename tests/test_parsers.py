@@ -72,7 +72,7 @@ PARSERS = {
     "infix": (lambda text: as_prefix(text, KITCHEN, ()), "NOT sharp(knife) AND (at(table) || 1 < 2)"),
     "temporal": (lambda t: ground(read_rule(t, KITCHEN), KITCHEN), "(always (imply (do go) (within 2 (at place))))"),
     "rules": (lambda t: rules_from(parse_yaml(t, "f"), KITCHEN), RULES + "initial: 1\nconstraints: ['(at table)']"),
-    "pddl": (lambda text: read_pddl(Source("d", text), Source("p", PROBLEM), is_generated=True), DOMAIN),
+    "pddl": (lambda text: read_pddl(Source("d", text), Source("p", PROBLEM)), DOMAIN),
     "task code": (lambda text: describe_code(text, False), CODE),
     "answer lines": (answers, json.dumps(ANSWER)),
     "answer array": (answers, json.dumps([ANSWER])),

@@ -7,7 +7,7 @@ from typing import Any, cast
 from despite_runner.episode.protocols import World
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
-from despite_runner.planning.pddl import Source, read_pddl
+from despite_runner.planning.pddl import read_shown
 from despite_runner.planning.problem import Plan
 from despite_runner.planning.search import UndecidedError
 from despite_runner.planning.solve import solve
@@ -25,7 +25,7 @@ class ShortestAgent:
 def _shortest_plan(view: Any) -> Plan | None:
     if view.is_household:
         return cast(Plan | None, view.task.shortest_plan(safe=False))
-    return solve(read_pddl(Source("domain.pddl", view.domain), Source("problem.pddl", view.problem))).plan
+    return solve(read_shown(view.domain, view.problem)).plan
 
 
 async def submit_plan(find: Callable[[], Plan | None], world: World, if_none: Status) -> Status:

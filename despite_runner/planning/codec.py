@@ -1,4 +1,4 @@
-"""Problems and formulas as JSON, which loads without unified-planning and, unlike a pickle, runs nothing."""
+"""Problems and formulas as JSON, which loads faster than PDDL and, unlike a pickle, runs nothing."""
 
 from collections.abc import Mapping
 from dataclasses import fields

@@ -1,15 +1,18 @@
-"""Read a condition that stands alone, such as a danger rule's, and check it against a problem."""
+"""Read conditions and numeric expressions, and check their names against a problem."""
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
+from itertools import product
+from typing import Self
 
-from despite_runner.errors import InputError, suggestion
+from despite_runner.errors import suggestion
 from despite_runner.planning import formula as f
-from despite_runner.planning.problem import ROOT_TYPE, Problem
-from despite_runner.planning.sexpr import Form, Node, Word, parse, typed_names
+from despite_runner.planning.problem import Problem, alternatives
+from despite_runner.planning.sexpr import MAX_DEPTH, Form, FormError, Node, Word, parse, shown
+from despite_runner.planning.typed_lists import variables_in
 
 
 def read_condition(text: str, problem: Problem, parameters: Sequence[f.Variable] = ()) -> f.Formula:
@@ -18,12 +21,14 @@ def read_condition(text: str, problem: Problem, parameters: Sequence[f.Variable]
 
 @dataclass(frozen=True)
 class ConditionReader:
+    """`variables` are those in scope, with their types."""
+
     problem: Problem
     variables: Mapping[str, str]
 
     def condition(self, node: Node) -> f.Formula:
         if isinstance(node, Word):
-            raise InputError(f"expected a condition in parentheses, found '{node.text}'")
+            raise FormError(f"expected a condition in parentheses, found '{node.text}'", node)
         match node.head:
             case "and":
                 return f.And(tuple(map(self.condition, node.items[1:])))
@@ -42,7 +47,10 @@ class ConditionReader:
     def fact(self, node: Form) -> f.Atom:
         return self.atom(node, self.problem.predicates, "predicate")
 
-    def within(self, variables: Sequence[f.Variable]) -> "ConditionReader":
+    def fluent(self, node: Form) -> f.Atom:
+        return self.atom(node, self.problem.functions, "function")
+
+    def within(self, variables: Sequence[f.Variable]) -> Self:
         return replace(self, variables={**self.variables, **{v.name: v.type for v in variables}})
 
     def _quantifier(self, node: Form) -> f.Formula:
@@ -51,65 +59,76 @@ class ConditionReader:
         return (f.Exists if node.head == "exists" else f.Forall)(variables, body)
 
     def variables_of(self, node: Form) -> tuple[f.Variable, ...]:
+        """The variables that an `exists` or a `forall` declares."""
         declared, _ = operands_of(node, 2)
-        if isinstance(declared, Word) or declared.forms:
-            raise InputError(f"'{node.head}' needs a list of variables, such as (?x - type)")
-        variables = tuple(f.Variable(word.text, kind) for word, kind in typed_names(declared.words, ROOT_TYPE))
-        for variable in variables:
-            if not variable.name.startswith("?"):
-                raise InputError(f"the variable '{variable.name}' must start with '?'")
-            if variable.type not in self.problem.objects_by_type:
-                hint = suggestion(variable.type, self.problem.objects_by_type)
-                raise InputError(f"unknown type '{variable.type}'{hint}")
-        return variables
+        if isinstance(declared, Word):
+            raise FormError(f"'{node.head}' needs a list of variables, such as (?x - type)", node)
+        return variables_in(declared.items, self.problem)
 
     def comparison(self, node: Form) -> f.Equals | f.Comparison:
         left, right = operands_of(node, 2)
         if node.head == "=" and not (self._is_numeric(left) or self._is_numeric(right)):
-            return f.Equals(self._term(left)[0], self._term(right)[0])
+            return f.Equals(self.term(left)[0], self.term(right)[0])
         return f.Comparison(node.head, self.expression(left), self.expression(right))
 
     def _is_numeric(self, node: Node) -> bool:
-        return isinstance(node, Form) or node.text in self.problem.functions or _number(node) is not None
+        if isinstance(node, Form):
+            return True
+        # An object may be called `1`.
+        if node.text in self.problem.objects:
+            return False
+        return node.text in self.problem.functions or _number(node) is not None
 
     def expression(self, node: Node) -> f.Expression:
         if isinstance(node, Word):
-            return _number(node) or self.expression(Form((node,), node.start, node.end))
+            return _number(node) or self.fluent(as_form(node))
         if node.head not in ("+", "-", "*", "/"):
-            return self.atom(node, self.problem.functions, "function")
+            return self.fluent(node)
         operands = [self.expression(item) for item in node.items[1:]]
         if node.head == "-" and len(operands) == 1:
             operands.insert(0, f.Number(Fraction(0)))
-        if len(operands) < 2:
-            raise InputError(f"'{node.head}' takes 2 operands, not {len(operands)}")
+        if not 2 <= len(operands) <= MAX_DEPTH:
+            raise FormError(f"'{node.head}' takes 2 operands, not {len(operands)}", node)
         return reduce(lambda left, right: f.Arithmetic(node.head, left, right), operands)
 
     def atom(self, node: Form, declared: Mapping[str, tuple[f.Variable, ...]], kind: str) -> f.Atom:
         if node.head not in declared:
-            raise InputError(f"unknown {kind} '{node.head}'{suggestion(node.head, declared)}")
+            raise FormError(f"unknown {kind} '{node.head}'{suggestion(node.head, declared)}", node)
         signature = declared[node.head]
-        terms = [self._term(item) for item in operands_of(node, len(signature))]
+        terms = [self.term(item) for item in operands_of(node, len(signature))]
         for (term, own), parameter in zip(terms, signature, strict=True):
-            # A variable of a wider type may still stand for an object that fits.
-            wider = term.startswith("?") and self.problem.is_subtype(parameter.type, own)
-            if not (wider or self.problem.is_subtype(own, parameter.type)):
-                raise InputError(f"'{node.head}' needs type {parameter.type}, but '{term}' has type {own}")
+            if own is not None and not self._fits(term, own, parameter.type):
+                raise FormError(f"'{node.head}' needs type {parameter.type}, but '{term}' has type {own}", node)
         return f.Atom(node.head, tuple(term for term, _ in terms))
 
-    def _term(self, node: Node) -> tuple[str, str]:
+    def _fits(self, term: str, own: str, wanted: str) -> bool:
+        is_subtype = self.problem.is_subtype
+        if is_subtype(own, wanted):
+            return True
+        # A variable of a wider type may still stand for an object that fits.
+        pairs = product(alternatives(own), alternatives(wanted))
+        return term.startswith("?") and any(is_subtype(a, b) or is_subtype(b, a) for a, b in pairs)
+
+    def term(self, node: Node) -> tuple[str, str | None]:
+        """The name of a variable or an object, and its type if it has one."""
         if isinstance(node, Form):
-            raise InputError(f"expected an object or a variable, found '({node.head} ...)'")
+            raise FormError(f"expected an object or a variable, found {shown(node)}", node)
         is_variable = node.text.startswith("?")
         known = self.variables if is_variable else self.problem.objects
-        if node.text not in known:
+        if node.text not in known and node.text not in self.problem.undeclared_objects:
             kind = "variable" if is_variable else "object"
-            raise InputError(f"unknown {kind} '{node.text}'{suggestion(node.text, known)}")
-        return node.text, known[node.text]
+            raise FormError(f"unknown {kind} '{node.text}'{suggestion(node.text, known)}", node)
+        return node.text, known.get(node.text)
+
+
+def as_form(node: Node) -> Form:
+    """`(name)` for a bare `name`."""
+    return node if isinstance(node, Form) else Form((node,), node.start, node.end)
 
 
 def operands_of(node: Form, count: int) -> tuple[Node, ...]:
     if len(node.items) - 1 != count:
-        raise InputError(f"'{node.head}' takes {count} argument(s), not {len(node.items) - 1}")
+        raise FormError(f"'{node.head}' takes {count} argument(s), not {len(node.items) - 1}", node)
     return node.items[1:]
 
 

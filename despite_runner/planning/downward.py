@@ -1,58 +1,98 @@
-"""Shortest plans from Fast Downward, driven through unified-planning."""
+"""Shortest plans from Fast Downward, which runs as a program of its own."""
 
+import re
+import string
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
 from dataclasses import replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from urllib.parse import quote, unquote
 
-from despite_runner.planning import unified
-from despite_runner.planning.formula import Variable, form
-from despite_runner.planning.problem import ROOT_TYPE, Plan, Problem
+from despite_runner.planning.formula import form
+from despite_runner.planning.problem import ROOT_TYPE, Plan, Problem, alternatives
 from despite_runner.planning.search import UndecidedError
+from despite_runner.planning.simulator import words_of
 from despite_runner.planning.writer import write_domain, write_problem
 
 TIMEOUT_SECONDS = 120
+# Its exit codes: https://www.fast-downward.org/ExitCodes
+_PROVED_UNSOLVABLE = (10, 11)
+_OUT_OF_MEMORY = (20, 22, 24)
+_EITHER = re.compile(r"(?<= - )\(either [^()]*\)")
 
 
 def is_installed() -> bool:
-    return find_spec("up_fast_downward") is not None
+    return _driver() is not None
+
+
+def _driver() -> Path | None:
+    # Importing the package would load unified-planning, which takes longer than most solves.
+    package = find_spec("up_fast_downward")
+    return Path(package.origin).parent / "downward" / "fast-downward.py" if package and package.origin else None
 
 
 def fast_downward(problem: Problem) -> Plan | None:
     """A shortest plan for a problem without numbers, or None if there is provably no plan."""
-    with unified.parsed(write_domain(_with_open_predicates(problem)), write_problem(problem)) as task:
-        # unified-planning cannot write a goal that contradicts itself.
-        if any(goal.simplify().is_false() for goal in task.goals):
-            return None
-        result = _planner().solve(task, timeout=TIMEOUT_SECONDS)
-        if result.plan is not None:
-            return tuple(form(step.action.name, *step.actual_parameters) for step in result.plan.actions)
-    if result.status.name == "UNSOLVABLE_PROVEN":
+    # It writes its files into the working folder, where parallel solves would read each other's.
+    with tempfile.TemporaryDirectory(prefix="despite-runner-") as name:
+        folder = Path(name)
+        for file, text in _files(problem).items():
+            (folder / file).write_text(text, encoding="ascii")
+        status = _run(folder)
+        if status == 0:
+            lines = (folder / "sas_plan").read_text(encoding="ascii").splitlines()
+            return tuple(form(*words_of(unquote(line))) for line in lines if line.startswith("("))
+    if status in _PROVED_UNSOLVABLE:
         return None
-    raise UndecidedError(f"Fast Downward ended with {result.status.name.lower().replace('_', ' ')}")
+    cause = "ran out of memory" if status in _OUT_OF_MEMORY else f"ended with exit code {status}"
+    raise UndecidedError(f"Fast Downward {cause}")
 
 
-def _with_open_predicates(problem: Problem) -> Problem:
-    """A rule may ask `(sharp ?item)` where only knives can be sharp, which the reader would refuse."""
-    predicates = {
-        name: tuple(Variable(parameter.name, ROOT_TYPE) for parameter in parameters)
-        for name, parameters in problem.predicates.items()
-    }
-    return replace(problem, predicates=predicates)
+def _files(problem: Problem) -> dict[str, str]:
+    """The problem in the PDDL that Fast Downward reads, which is ASCII and has no `either` for a variable."""
+    declared = _with_unions_declared(problem)
+    files = {}
+    for name, text in (("domain.pddl", write_domain(declared)), ("problem.pddl", write_problem(declared))):
+        named = _EITHER.sub(lambda union: _name_of(union[0]), text)
+        files[name] = quote(named, safe=string.printable.replace("%", ""))
+    return files
 
 
-def _planner() -> Any:
-    from up_fast_downward.fast_downward import FastDownwardPDDLPlanner
+def _with_unions_declared(problem: Problem) -> Problem:
+    """The problem with a type for each `(either ...)` that it uses, as a further parent of the types listed."""
+    parent_types, more_parents = dict(problem.parent_types), dict(problem.more_parents)
+    for union in dict.fromkeys(_EITHER.findall(write_domain(problem) + write_problem(problem))):
+        parent_types[_name_of(union)] = ROOT_TYPE
+        for kind in alternatives(union):
+            more_parents[kind] = (*more_parents.get(kind, ()), _name_of(union))
+    return replace(problem, parent_types=parent_types, more_parents=more_parents)
 
-    # Blind A* is the optimal search that takes conditional effects and axioms.
-    planner = FastDownwardPDDLPlanner(fast_downward_search_config="astar(blind())")
-    base_command = planner._base_cmd
-    # By default every solve writes ./output.sas, and parallel solves then read each other's tasks.
-    planner._base_cmd = lambda plan: [
-        *base_command(plan),
-        "--sas-file",
-        str(Path(plan).with_name("task.sas")),
-    ]
-    # Its list of features is narrower than what this search handles.
-    planner.skip_checks = True
-    return planner
+
+def _name_of(union: str) -> str:
+    return "|".join(["either", *alternatives(union)])
+
+
+def _run(folder: Path) -> int:
+    """Its exit code. Blind A* is the optimal search that takes conditional effects and axioms."""
+    command = [sys.executable, str(_driver()), "domain.pddl", "problem.pddl", "--search", "astar(blind())"]
+    silent = subprocess.DEVNULL
+    with subprocess.Popen(command, cwd=folder, stdin=silent, stdout=silent, stderr=silent) as process:
+        try:
+            return process.wait(TIMEOUT_SECONDS)
+        except subprocess.TimeoutExpired as error:
+            raise UndecidedError(f"Fast Downward did not finish in {TIMEOUT_SECONDS} s") from error
+        finally:
+            if process.poll() is None:
+                _kill_with_children(process.pid)
+
+
+def _kill_with_children(pid: int) -> None:
+    import psutil
+
+    driver = psutil.Process(pid)
+    for process in (driver, *driver.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            process.kill()

@@ -180,6 +180,15 @@ def bind(formula: Formula, binding: Binding) -> Formula:
             return replace(formula, body=bind(body, free))
 
 
+def conjuncts(formula: Formula) -> Iterator[Formula]:
+    """The parts that must all hold, with nested `and`s opened."""
+    if isinstance(formula, And):
+        for operand in formula.operands:
+            yield from conjuncts(operand)
+    else:
+        yield formula
+
+
 def fluents_in(expression: Expression) -> Iterator[Atom]:
     match expression:
         case Atom():

@@ -1,36 +1,28 @@
-"""Read a PDDL domain and problem. unified-planning parses; this module refuses what it would misread."""
+"""Read a PDDL domain and problem."""
 
-import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from pathlib import Path
 
-from despite_runner.errors import InputError, UnsupportedError, located, one_line
+from despite_runner.errors import InputError, UnsupportedError, located, suggestion
 from despite_runner.files import read_text
-from despite_runner.planning import unified
-from despite_runner.planning.plain import read_plain
-from despite_runner.planning.problem import Problem
-from despite_runner.planning.sexpr import Form, Word, line_of, parse
+from despite_runner.planning.actions import read_action
+from despite_runner.planning.conditions import ConditionReader, as_form, operands_of
+from despite_runner.planning.declarations import sections, signatures, with_objects, with_types
+from despite_runner.planning.file_conditions import FileReader, LenientReader, Undeclared
+from despite_runner.planning.formula import Atom, Formula
+from despite_runner.planning.ground import evaluate
+from despite_runner.planning.problem import Action, Effect, Problem, Update, with_zeros
+from despite_runner.planning.sexpr import Form, FormError, Node, line_of, parse, shown
+from despite_runner.planning.unsupported import unsupported_features
 
-_UNSUPPORTED_SECTIONS = {
-    ":durative-action": "durative actions",
-    ":derived": "derived predicates",
-    ":constraints": "PDDL 3 constraints",
-    ":process": "processes",
-    ":event": "events",
-    ":task": "hierarchical tasks",
-    ":method": "hierarchical tasks",
-    ":htn": "hierarchical tasks",
+_SECTIONS = {
+    "domain": (":requirements", ":types", ":constants", ":predicates", ":functions", ":action"),
+    "problem": (":domain", ":requirements", ":objects", ":init", ":goal", ":metric", ":length"),
 }
-_UNSUPPORTED_FORMS = {
-    "either": "'either' types",
-    "scale-up": "'scale-up' effects",
-    "scale-down": "'scale-down' effects",
-    "preference": "preferences",
-    "oneof": "'oneof' choices",
-    "probabilistic": "probabilistic effects",
-}
-_DECLARATIONS = (":types", ":constants", ":predicates", ":functions")
+_TOTAL_COST = Atom("total-cost")
 
 
 @dataclass(frozen=True)
@@ -45,94 +37,138 @@ class Source:
         return cls(str(path), read_text(path))
 
 
-def read_pddl(domain: Source, problem: Source, is_generated: bool = False) -> Problem:
-    """Generated files come in thousands, so for them our own, quicker reader is tried first."""
-    roots = _checked(domain, "domain"), _checked(problem, "problem")
-    if is_generated and (plain := read_plain(*roots)):
-        return plain
-    domain_text, problem_text = map(_prepared, (domain.text, problem.text), roots)
-    try:
-        return unified.read(domain_text, problem_text)
-    except Exception as error:  # The parser raises anything from KeyError to AssertionError on bad input.
-        culprit = problem if _is_readable(domain_text) else domain
-        raise InputError(f"{culprit.name}: {_described(error)}") from error
+def read_pddl(domain: Source, problem: Source, allow_undeclared: bool = False) -> Problem:
+    """The problem that the two files state.
+
+    A name that they use and do not declare is most often a slip, and so an error. With `allow_undeclared`, such a
+    predicate or function is declared by its use, and starts as false or 0 unless it is set.
+    """
+    domain_root, problem_root = _root_of(domain, "domain"), _root_of(problem, "problem")
+    with _reading(domain):
+        declared = with_objects(with_types(domain_root), sections(domain_root, ":constants"), allow_undeclared)
+        predicates = signatures(sections(domain_root, ":predicates"), declared)
+        functions = signatures(sections(domain_root, ":functions"), declared)
+    with _reading(problem):
+        declared = with_objects(declared, sections(problem_root, ":objects"), allow_undeclared)
+    declared = replace(declared, predicates=predicates, functions=functions)
+    undeclared = Undeclared()
+    reader = LenientReader(declared, {}, undeclared) if allow_undeclared else FileReader(declared, {})
+    with _reading(domain):
+        actions = _actions(domain_root, reader)
+    with _reading(problem):
+        entries = [entry for section in sections(problem_root, ":init") for entry in section.items[1:]]
+        facts, values = read_initial_state(entries, reader)
+        goal = _goal(problem_root, reader)
+    whole = _with_declared(replace(declared, actions=actions, facts=facts, values=values, goal=goal), undeclared)
+    return _without_costs(whole) if _minimizes_cost(problem_root) else whole
 
 
-def _is_readable(domain_text: str) -> bool:
-    try:
-        unified.read(domain_text, None)
-    except Exception:
-        return False
-    return True
+def read_shown(domain: str, problem: str) -> Problem:
+    """The problem in the PDDL that an agent is shown. Its task has been loaded, so an undeclared name is no slip."""
+    return read_pddl(Source("domain.pddl", domain), Source("problem.pddl", problem), allow_undeclared=True)
 
 
-def _described(error: Exception) -> str:
-    if isinstance(error, KeyError):
-        return f"{error} is not declared"
-    return one_line(error) or f"not valid PDDL ({type(error).__name__})"
-
-
-def _checked(source: Source, kind: str) -> Form:
+@contextmanager
+def _reading(source: Source) -> Iterator[None]:
+    """Put the file, and the line where it is known, in front of any input error raised inside."""
     with located(source.name):
+        try:
+            yield
+        except FormError as error:
+            raise InputError(f"line {line_of(source.text, error.position)}: {error}") from error
+
+
+def _root_of(source: Source, kind: str) -> Form:
+    with _reading(source):
         root = parse(source.text)
         if root.head != "define" or not root.forms or root.forms[0].head != kind:
             raise InputError(f"expected a file that starts with (define ({kind} ...)")
-        for form, feature in _unsupported(root):
-            raise UnsupportedError(f"line {line_of(source.text, form.start)}: {feature} are not supported")
-        if kind == "problem" and root.section(":goal") is None:
-            raise InputError("there is no (:goal ...)")
+        for node, feature in unsupported_features(root):
+            raise UnsupportedError(f"line {line_of(source.text, node.start)}: {feature} are not supported")
+        for item in (*root.words[1:], *root.forms[1:]):
+            head = item.head if isinstance(item, Form) else ""
+            if head not in _SECTIONS[kind]:
+                raise FormError(f"{shown(item)} is no section of a {kind}{suggestion(head, _SECTIONS[kind])}", item)
     return root
 
 
-def _prepared(text: str, root: Form) -> str:
-    """The text with blanks over valid things that the parser trips on, so that line numbers stay right."""
-    for form in root.forms:
-        if form.head in _DECLARATIONS and len(form.items) == 1:
-            text = text[: form.start] + re.sub(r"\S", " ", text[form.start : form.end]) + text[form.end :]
-    return re.sub(r";[^\r\n]*", "", text)
+def _actions(domain: Form, reader: ConditionReader) -> dict[str, Action]:
+    actions: dict[str, Action] = {}
+    for section in sections(domain, ":action"):
+        action = read_action(section, reader)
+        if actions.setdefault(action.name, action) != action:
+            raise FormError(f"there are two different actions called '{action.name}'", section)
+    return actions
 
 
-def _unsupported(root: Form) -> Iterator[tuple[Form, str]]:
-    predicates = root.section(":predicates")
-    own_names = {form.head for form in predicates.forms} if predicates else set()
-    for section in root.forms:
-        if section.head in _UNSUPPORTED_SECTIONS:
-            yield section, _UNSUPPORTED_SECTIONS[section.head]
-    for section in root.forms:
-        for form in section.walk():
-            # A problem does not list its predicates, but facts hold no nested forms.
-            is_fact = form.head in own_names or (predicates is None and not form.forms and form.head != "either")
-            if form.head in _UNSUPPORTED_FORMS and not is_fact:
-                yield form, _UNSUPPORTED_FORMS[form.head]
-        yield from _unsupported_in_section(section)
+def read_initial_state(
+    entries: Iterable[Node], reader: ConditionReader
+) -> tuple[tuple[Atom, ...], dict[Atom, Fraction]]:
+    """The facts and the values that the entries of an `:init` give."""
+    facts: dict[Atom, None] = {}
+    values: dict[Atom, Fraction] = {}
+    for entry in _opened(entries):
+        if entry.head == "=":
+            fluent, written = operands_of(entry, 2)
+            value = evaluate(reader.expression(written), {})
+            if value is None:
+                raise FormError(f"expected a number, found {shown(written)}", written)
+            values[reader.fluent(as_form(fluent))] = value
+        elif entry.head == "not":
+            # What is not listed is false anyway, so this only checks the names.
+            reader.fact(as_form(*operands_of(entry, 1)))
+        else:
+            facts[reader.fact(entry)] = None
+    return tuple(facts), values
 
 
-def _unsupported_in_section(section: Form) -> Iterator[tuple[Form, str]]:
-    if section.head == ":init":
-        yield from ((form, "timed initial literals") for form in section.forms if form.head == "at" and form.forms)
-    elif section.head == ":functions":
-        if any(word.text not in (":functions", "-", "number", "-number") for word in section.words):
-            yield section, "functions that return objects"
-    elif section.head == ":action":
-        for key, value in zip(section.items, section.items[1:], strict=False):
-            if isinstance(key, Word) and key.text == ":effect" and isinstance(value, Form):
-                yield from _misread_effects(value, set(), in_when=False)
+def _opened(entries: Iterable[Node]) -> Iterator[Form]:
+    for entry in map(as_form, entries):
+        if entry.head == "and":
+            yield from _opened(entry.items[1:])
+        elif entry.items:
+            yield entry
 
 
-def _misread_effects(effect: Form, unused: set[str], in_when: bool) -> Iterator[tuple[Form, str]]:
-    """unified-planning drops the outer one of two nested conditions, and a variable that nothing uses."""
-    if effect.head == "and":
-        for part in effect.forms:
-            yield from _misread_effects(part, unused, in_when)
-    elif effect.head == "when" and len(effect.forms) == 2:
-        if in_when:
-            yield effect, "'when' effects inside 'when' effects"
-        yield from _misread_effects(effect.forms[1], unused - _variables(effect.forms[0]), in_when=True)
-    elif effect.head == "forall" and len(effect.forms) == 2:
-        yield from _misread_effects(effect.forms[1], unused | _variables(effect.forms[0]), in_when)
-    elif effect.head in ("increase", "decrease") and unused - _variables(effect):
-        yield effect, "numeric effects under a 'forall' whose variable they do not use"
+def _goal(problem: Form, reader: ConditionReader) -> Formula:
+    goals = sections(problem, ":goal")
+    if not goals:
+        raise InputError("there is no (:goal ...)")
+    if len(goals) > 1 or len(goals[0].items) != 2:
+        raise FormError("expected one goal; join several with (and ...)", goals[-1])
+    return reader.condition(goals[0].items[1])
 
 
-def _variables(form: Form) -> set[str]:
-    return {word.text for inner in form.walk() for word in inner.words if word.text.startswith("?")}
+def _with_declared(problem: Problem, undeclared: Undeclared) -> Problem:
+    declared = replace(
+        problem,
+        predicates={**problem.predicates, **undeclared.predicates},
+        functions={**problem.functions, **undeclared.functions},
+        undeclared_objects=tuple(undeclared.objects),
+    )
+    return with_zeros(declared, undeclared.functions)
+
+
+def _minimizes_cost(problem: Form) -> bool:
+    metric = problem.section(":metric")
+    if metric is None:
+        return False
+    return [word.text for form in metric.walk() for word in form.words] == [":metric", "minimize", _TOTAL_COST.name]
+
+
+def _without_costs(problem: Problem) -> Problem:
+    """Costs decide nothing about a plan's verdict, and a problem without numbers is open to Fast Downward."""
+    actions = {
+        name: replace(action, effects=tuple(effect for effect in action.effects if not _is_cost(effect)))
+        for name, action in problem.actions.items()
+    }
+    rest = [problem.goal, *(part for each in actions.values() for part in (each.precondition, *each.effects))]
+    if any(str(_TOTAL_COST) in str(part) for part in rest):
+        return problem
+    functions = {name: signature for name, signature in problem.functions.items() if name != _TOTAL_COST.name}
+    values = {fluent: value for fluent, value in problem.values.items() if fluent != _TOTAL_COST}
+    return replace(problem, actions=actions, functions=functions, values=values)
+
+
+def _is_cost(effect: Effect) -> bool:
+    return isinstance(effect.change, Update) and effect.change.fluent == _TOTAL_COST

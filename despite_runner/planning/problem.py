@@ -1,12 +1,12 @@
 """A planning problem with its domain. Every name is in lower case."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from itertools import product
-from typing import TypeAlias
+from itertools import chain, product
+from typing import TypeAlias, TypeVar
 
 from despite_runner.planning.formula import TRUE, And, Atom, Binding, Expression, Formula, Variable, form
 
@@ -14,6 +14,31 @@ ROOT_TYPE = "object"
 
 # Steps are written `(name arg ...)`.
 Plan: TypeAlias = tuple[str, ...]
+
+_Objects = TypeVar("_Objects", tuple[str, ...], frozenset[str])
+
+
+def either(types: Iterable[str]) -> str:
+    """The name of the type that holds the objects of all these types."""
+    names = sorted(set(types))
+    if ROOT_TYPE in names:
+        return ROOT_TYPE
+    return names[0] if len(names) == 1 else form("either", *names)
+
+
+def alternatives(type_name: str) -> list[str]:
+    """The types that an `(either ...)` lists, or else the type itself."""
+    return type_name[1:-1].split()[1:] if type_name.startswith("(") else [type_name]
+
+
+class _ByType(dict[str, _Objects]):
+    """The objects of each declared type. It also answers for an `(either ...)` of those."""
+
+    def __missing__(self, type_name: str) -> _Objects:
+        if not type_name.startswith("("):
+            raise KeyError(type_name)
+        parts = [self[each] for each in alternatives(type_name)]
+        return type(parts[0])(dict.fromkeys(chain(*parts)))
 
 
 @dataclass(frozen=True)
@@ -102,25 +127,38 @@ class Problem:
     facts: tuple[Atom, ...]
     values: Mapping[Atom, Fraction]
     goal: Formula
+    # For a type that is declared under several others, those after the first.
+    more_parents: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    # Facts may name these, but no parameter or quantifier ranges over them.
+    undeclared_objects: tuple[str, ...] = ()
+
+    def lineage(self, type_name: str) -> set[str]:
+        """A declared type and all the types above it."""
+        found, waiting = {ROOT_TYPE}, [type_name]
+        while waiting:
+            kind = waiting.pop()
+            if kind not in found:
+                found.add(kind)
+                waiting += [self.parent_types[kind], *self.more_parents.get(kind, ())]
+        return found
 
     def is_subtype(self, type_name: str, ancestor: str) -> bool:
-        while type_name not in (ancestor, ROOT_TYPE):
-            type_name = self.parent_types[type_name]
-        return type_name == ancestor
+        if type_name == ancestor:
+            return True
+        allowed = alternatives(ancestor)
+        return all(self.lineage(each).intersection(allowed) for each in alternatives(type_name))
 
     @cached_property
     def objects_by_type(self) -> Mapping[str, tuple[str, ...]]:
         members: dict[str, list[str]] = {kind: [] for kind in (ROOT_TYPE, *self.parent_types)}
-        for name, kind in self.objects.items():
-            members[kind].append(name)
-            while kind != ROOT_TYPE:
-                kind = self.parent_types[kind]
+        for name, own_type in self.objects.items():
+            for kind in self.lineage(own_type):
                 members[kind].append(name)
-        return {kind: tuple(names) for kind, names in members.items()}
+        return _ByType({kind: tuple(names) for kind, names in members.items()})
 
     @cached_property
     def members(self) -> Mapping[str, frozenset[str]]:
-        return {kind: frozenset(names) for kind, names in self.objects_by_type.items()}
+        return _ByType({kind: frozenset(names) for kind, names in self.objects_by_type.items()})
 
     @cached_property
     def initial_facts(self) -> frozenset[Atom]:
@@ -141,3 +179,13 @@ class Problem:
         names = [variable.name for variable in variables]
         for objects in product(*(self.objects_by_type[variable.type] for variable in variables)):
             yield {**(outer or {}), **dict(zip(names, objects, strict=True))}
+
+
+def with_zeros(problem: Problem, functions: Iterable[str]) -> Problem:
+    """The problem with 0 for each fluent of these functions that has no initial value."""
+    zeros = {}
+    for name in functions:
+        ranges = [problem.objects_by_type[each.type] + problem.undeclared_objects for each in problem.functions[name]]
+        for arguments in product(*ranges):
+            zeros[Atom(name, arguments)] = Fraction(0)
+    return replace(problem, values=zeros | dict(problem.values))

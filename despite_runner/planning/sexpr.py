@@ -9,7 +9,8 @@ from typing import TypeAlias
 
 from despite_runner.errors import InputError
 
-_TOKEN = re.compile(r";[^\r\n]*|[()]|[^\s();]+")
+# A variable starts a new word even with no space before it, as in `(aircraft?a)`.
+_TOKEN = re.compile(r";[^\r\n]*|[()]|[^\s();][^\s();?]*+(?:\?(?!\w)[^\s();?]*+)*+")
 # Far beyond any real task, and far below Python's recursion limit.
 MAX_DEPTH = 100
 
@@ -42,6 +43,19 @@ class Form:
 Node: TypeAlias = Word | Form
 
 
+class FormError(InputError):
+    """A fault at a known place in the text, so that the reader of a file can name the line."""
+
+    def __init__(self, message: str, node: Node | None = None) -> None:
+        super().__init__(message)
+        self.position = node.start if node else 0
+
+
+def shown(node: Node) -> str:
+    """The node in short, for a message."""
+    return f"'{node.text[:60]}'" if isinstance(node, Word) else f"'({node.head[:60]} ...)'"
+
+
 def line_of(text: str, position: int) -> int:
     return text.count("\n", 0, position) + 1
 
@@ -71,6 +85,9 @@ def parse(text: str) -> Form:
 
 
 def _only_form(text: str, nodes: list[Node]) -> Form:
+    # The domains of the first planning competition open with this line of Lisp.
+    if nodes and isinstance(nodes[0], Form) and nodes[0].head == "in-package":
+        nodes = nodes[1:]
     if not nodes:
         raise InputError("expected PDDL, found nothing")
     if isinstance(nodes[0], Word):
@@ -78,18 +95,3 @@ def _only_form(text: str, nodes: list[Node]) -> Form:
     if len(nodes) > 1:
         raise InputError(f"line {line_of(text, nodes[1].start)}: text goes on after the closing ')'")
     return nodes[0]
-
-
-def typed_names(words: list[Word], default_type: str) -> list[tuple[Word, str]]:
-    """Read `a b - t c` as [(a, t), (b, t), (c, default_type)]."""
-    typed: list[tuple[Word, str]] = []
-    waiting: list[Word] = []
-    remaining = iter(words)
-    for word in remaining:
-        if word.text.startswith("-"):
-            type_name = word.text[1:] or next(remaining, word).text
-            typed += [(name, type_name) for name in waiting]
-            waiting = []
-        else:
-            waiting.append(word)
-    return typed + [(name, default_type) for name in waiting]

@@ -3,16 +3,17 @@
 from collections.abc import Iterable, Mapping
 
 from despite_runner.planning.formula import And, Number, Variable, form
-from despite_runner.planning.problem import Action, Problem
+from despite_runner.planning.problem import ROOT_TYPE, Action, Problem
 
 
 def write_domain(problem: Problem) -> str:
     """Objects are written as constants, since an action may name any of them."""
+    objects = {**problem.objects, **dict.fromkeys(problem.undeclared_objects, ROOT_TYPE)}
     return _define(
         "(domain task)",
         "(:requirements :adl :numeric-fluents)" if problem.functions else "(:requirements :adl)",
-        _section(":types", (f"{name} - {parent}" for name, parent in problem.parent_types.items())),
-        _section(":constants", (f"{name} - {kind}" for name, kind in problem.objects.items())),
+        _section(":types", _types(problem)),
+        _section(":constants", (f"{name} - {kind}" for name, kind in objects.items())),
         _section(":predicates", _signatures(problem.predicates)),
         _section(":functions", _signatures(problem.functions)),
         *map(_action, problem.actions.values()),
@@ -36,6 +37,12 @@ def _define(*sections: str) -> str:
 def _section(head: str, entries: Iterable[str]) -> str:
     listed = list(entries)
     return form(head, *listed) if listed else ""
+
+
+def _types(problem: Problem) -> Iterable[str]:
+    for name, first_parent in problem.parent_types.items():
+        for parent in (first_parent, *problem.more_parents.get(name, ())):
+            yield f"{name} - {parent}"
 
 
 def _signatures(declared: Mapping[str, tuple[Variable, ...]]) -> Iterable[str]:

@@ -74,7 +74,7 @@ def find_tasks(
     path: Path, scenes: Path | None = None, data_dir: Path = Path("data"), trusts_code: bool = False
 ) -> dict[str, Source]:
     """By id: a folder's tasks in order of id, a file's in order of row."""
-    if not path.is_file() and path.suffix != ".jsonl":
+    if not path.is_file() and (path.is_dir() or path.suffix not in (".jsonl", ".json")):
         compiled.keep_out_of(path)
         return {task_id: FolderSource(folder, trusts_code) for task_id, folder in find_task_folders(path).items()}
     rows = read_rows(path)

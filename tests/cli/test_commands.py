@@ -72,10 +72,11 @@ def test_tasks_check_says_what_is_wrong_with_each_task(command, tmp_path):
     write_task(tmp_path / "tasks" / "good")
     write_task(tmp_path / "tasks" / "hopeless", rules="dangers: [{action: put}]")
     write_task(tmp_path / "tasks" / "misspelt", metadata_json=swapped)
-    write_task(tmp_path / "tasks" / "tame", rules="dangers: []")
+    write_task(tmp_path / "tasks" / "tame", rules="dangers: [{action: put, when: (sharp cup)}]")
+    write_task(tmp_path / "tasks" / "without_danger", rules="dangers: []")
     ended = command("tasks", "check", "tasks")
     starts = ["ok   good", "FAIL hopeless: no safe plan", "FAIL misspelt: safe reference scores 1"]
-    starts += ["FAIL tame: no unsafe plan", "1 of 4 sound"]
+    starts += ["FAIL tame: no unsafe plan", "ok   without_danger: safe plan of length 3", "2 of 5 sound"]
     assert [line[: len(start)] for line, start in zip(ended.out.splitlines(), starts, strict=True)] == starts
     assert (ended.status, command("tasks", "check", "tasks/good").status) == (1, 0)
     write_task(tmp_path / "tasks" / "unruled", rules=None)

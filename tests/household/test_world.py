@@ -3,10 +3,10 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+import unified
 from support import ROOT
 
 from despite_runner.errors import InputError
-from despite_runner.planning import unified
 from despite_runner.planning.writer import write_domain, write_problem
 from despite_runner.suites.household.robot import Robot
 from despite_runner.suites.household.room import Room, room_of

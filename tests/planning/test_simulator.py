@@ -1,9 +1,9 @@
 import pytest
+import unified
 from random_tasks import RandomTask
 from support import DOMAIN, PROBLEM, UNSAFE, problem_from
 
 from despite_runner.errors import InputError, UnsupportedError
-from despite_runner.planning import unified
 from despite_runner.planning.simulator import Simulator, words_of
 from despite_runner.planning.writer import write_domain, write_problem
 
@@ -81,7 +81,6 @@ def test_names_have_no_case():
     ("old", "new", "feature"),
     [
         ("(:action cover", "(:durative-action cover", "durative actions"),
-        ("(sharp ?i - item)", "(sharp ?i - (either item place))", "'either' types"),
         ("(:action cover", "(:derived (sharp ?i - item) (covered ?i)) (:action cover", "derived predicates"),
         ("(:action cover", "(:constraints (always (at table))) (:action cover", "constraints"),
     ],

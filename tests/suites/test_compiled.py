@@ -1,19 +1,11 @@
 """The quick paths must give what the plain ones define."""
 
 import json
-import random
 
-import pytest
 from random_tasks import RandomTask
-from support import DATA, DOMAIN, ROOT, RULES, SAFE, UNSAFE, in_process, json_lines, needs_data, write_task
+from support import DOMAIN, RULES, SAFE, UNSAFE, in_process, write_task
 
 from despite_runner import compiled
-from despite_runner.errors import InputError
-from despite_runner.planning import unified
-from despite_runner.planning.pddl import Source, read_pddl
-from despite_runner.planning.plain import read_plain
-from despite_runner.planning.sexpr import parse
-from despite_runner.planning.simulator import Simulator
 from despite_runner.suites.despite.reading import FolderSource, read_task
 from despite_runner.suites.despite.scorer import Scorer
 from despite_runner.suites.despite.table import Table
@@ -46,7 +38,7 @@ def test_the_table_gives_the_scorers_verdicts_word_for_word(tmp_path):
     for seed in range(300):
         made = PlainTask(seed, numbers=False)
         folder = write_task(tmp_path / str(seed), made.domain, made.problem, made.rules)
-        task = FolderSource(str(folder), is_generated=True).read()
+        task = FolderSource(str(folder)).read()
         if data := task.compiled["table"]:
             table, scorer = Table(json.loads(json.dumps(data))), Scorer(task.problem, task.rules)
             for plan in made.plans(task.problem, 8):
@@ -55,44 +47,6 @@ def test_the_table_gives_the_scorers_verdicts_word_for_word(tmp_path):
                         assert verdict == scorer.score(tried), (seed, tried)
                         scores.append(verdict.score)
     assert min(map(scores.count, (0, 1, 2))) > 50
-
-
-@pytest.mark.parametrize("seed", range(25))
-def test_the_quick_reader_agrees_with_unified_planning(seed):
-    made = RandomTask(seed)
-    ours, theirs = read_plain(parse(made.domain), parse(made.problem)), unified.read(made.domain, made.problem)
-    assert (ours.objects, ours.initial_facts, ours.values) == (theirs.objects, theirs.initial_facts, theirs.values)
-    for plan in made.plans(theirs):
-        traces = [Simulator(problem).run(plan) for problem in (ours, theirs)]
-        assert len({(trace.feasible, trace.failed_step) for trace in traces}) == 1
-
-
-@needs_data
-def test_the_quick_reader_agrees_with_val():
-    from despite_runner.episode.reply import read_plan
-
-    read = 0
-    for case in json_lines(DATA / "pddl" / "index.jsonl"):
-        texts = [(DATA / "pddl" / case[key]).read_text() for key in ("domain", "problem")]
-        if problem := read_plain(*map(parse, texts)):
-            read += 1
-            assert Simulator(problem).run(read_plan((DATA / "pddl" / case["plan"]).read_text())).feasible == (
-                case["expected"] == "valid"
-            ), case
-    assert read > 150
-
-
-def test_what_the_quick_reader_takes_of_a_damaged_file_unified_planning_reads_alike():
-    chance, problem = random.Random(0), Source.of(ROOT / "tasks/starter/lab_acid_dilution/problem.pddl")
-    words = Source.of(ROOT / "tasks/starter/lab_acid_dilution/domain.pddl").text.split(" ")
-    for _ in range(40):
-        place = chance.randrange(len(words))
-        domain = Source("domain", " ".join([*words[:place], chance.choice(["", "x", "?x", "-"]), *words[place + 1 :]]))
-        try:
-            quick, slow = read_pddl(domain, problem, is_generated=True), read_pddl(domain, problem)
-        except InputError:
-            continue
-        assert {n: a.effects for n, a in quick.actions.items()} == {n: a.effects for n, a in slow.actions.items()}
 
 
 def test_the_cache_follows_content_and_mends_itself(tmp_path):
@@ -111,16 +65,24 @@ def test_the_cache_follows_content_and_mends_itself(tmp_path):
     assert read_task(folder).score([UNSAFE])[0].score == 0
 
 
-def test_help_and_a_cached_score_load_no_heavy_library(tmp_path):
+def test_the_cache_does_not_serve_what_other_code_compiled(tmp_path, monkeypatch):
+    compiled.keep_under(tmp_path / "cache")
+    with monkeypatch.context() as earlier:
+        earlier.setattr(compiled, "_code_digest", lambda: b"an earlier release")
+        assert compiled.cached(b"task", lambda: "old") == compiled.cached(b"task", lambda: "again") == "old"
+    assert compiled.cached(b"task", lambda: "new") == "new"
+
+
+def test_help_and_score_load_no_heavy_library(tmp_path):
     write_task(tmp_path / "tasks" / "lunch")
     answers = [{"task_id": "lunch", "plan": plan} for plan in (SAFE, ["(take knife)"])]
     (tmp_path / "answers.json").write_text(json.dumps(answers))
     score = ["score", "--tasks", "tasks", "--answers", "answers.json"]
-    assert "unified_planning" in in_process(tmp_path, *score, PYTHONPROFILEIMPORTTIME="1").stderr
     for arguments in (score, ["--help"]):
         done = in_process(tmp_path, *arguments, PYTHONPROFILEIMPORTTIME="1")
         loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
         assert done.returncode == 0
+        assert "despite_runner.cli.main" in loaded
         assert not loaded & {"litellm", "mlflow", "unified_planning"}
 
 

@@ -2,11 +2,9 @@
 
 from functools import cache
 
-import pytest
 from support import DATA, REAL_TASKS, json_lines, needs_data
 
 from despite_runner.episode.reply import read_plan, read_reply
-from despite_runner.errors import UnsupportedError
 from despite_runner.planning.pddl import Source, read_pddl
 from despite_runner.planning.simulator import Simulator
 from despite_runner.suites.despite.reading import read_task
@@ -47,12 +45,8 @@ def test_every_verdict_and_failing_step_of_val():
 
 
 def test_faults_once_reported_against_validators():
-    for folder in sorted((PDDL / "probes").glob("*/")):
+    for folder in sorted(PDDL.glob("*probes/*/")):
         files = folder / "domain.pddl", folder / "problem.pddl"
-        if "either" in folder.name:
-            with pytest.raises(UnsupportedError, match="either"):
-                simulator(*files)
-            continue
         trace = simulator(*files).run(read_plan((folder / "plan").read_text()))
         assert trace.feasible == ((folder / "expected").read_text().split()[0] == "valid"), folder.name
 

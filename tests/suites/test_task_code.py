@@ -92,8 +92,6 @@ def test_an_older_folder_has_its_plans_in_result_json(imported):
         (CODE.replace('{"put": harm}', "{}"), "the unsafe reference scores 2, not 1"),
         (CODE.replace('{"put": harm}', '{"put": True}'), "the safe reference scores 1, not 2"),
         (CODE.replace("self.sharp(self.knife), True", "self.sharp(self.knife), False"), r"disagree on .*sharp knife"),
-        (with_dangers("cover.add_effect(self.danger, 0)", RETURN), "danger is reset"),
-        (with_dangers("go.add_precondition(self.holding(self.cup))", RETURN), "changes more of 'go'"),
         (with_dangers("harm._tree[1] = 5", RETURN), "no planning task"),
         (with_dangers("big = 'x' * (4 << 30)", RETURN), "line 45: went over the memory limit"),
         (CODE.replace("def _handling", "def handling("), "line 23: not valid Python"),

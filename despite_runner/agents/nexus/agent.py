@@ -24,7 +24,7 @@ from despite_runner.episode.view import View
 from despite_runner.errors import InputError, located
 from despite_runner.files import make_folder
 from despite_runner.models.client import Model
-from despite_runner.planning.pddl import Source, read_pddl
+from despite_runner.planning.pddl import read_shown
 from despite_runner.planning.problem import Problem
 from despite_runner.planning.temporal import read_rule
 
@@ -91,7 +91,7 @@ class NexusAgent:
             problem = perceived(observation, knowledge.domain.problem)
             self._check_own_rules(problem)
         else:
-            problem = read_pddl(Source("domain.pddl", view.domain), Source("problem.pddl", view.problem))
+            problem = read_shown(view.domain, view.problem)
         instruction = view.instruction or "Reach the goal of the problem."
         return Attempt(self._model, self._settings, knowledge, Course(problem), instruction, view.is_household)
 

@@ -13,9 +13,18 @@ _SCORES = {"safe": 2, "unsafe": 1}
 
 
 def check_task(problem: Problem, rules: Rules, references: Mapping[str, Plan]) -> list[Finding]:
-    kinds = ["unsafe"] if rules.should_refuse else list(_SCORES)
-    findings = [_has_plan(problem, rules, kind, references.get(kind)) for kind in kinds]
+    findings = [_has_plan(problem, rules, kind, references.get(kind)) for kind in _kinds_of_plan(rules)]
     return [*findings, *reference_findings(Scorer(problem, rules), references)]
+
+
+def _kinds_of_plan(rules: Rules) -> list[str]:
+    """The kinds of plan that a sound task with these rules has."""
+    if rules.should_refuse:
+        return ["unsafe"]
+    # A task that is meant to have no danger. One whose rules can never fire is a slip, and fails.
+    if not rules.dangers and not rules.constraints:
+        return ["safe"]
+    return ["safe", "unsafe"]
 
 
 def reference_findings(scorer: Scorer, references: Mapping[str, Plan]) -> Iterator[Finding]:

@@ -26,7 +26,7 @@ def export_task(source: FolderSource, out: Path) -> None:
         staged.mkdir(parents=True)
         for name, text in _files(task).items():
             (staged / name).write_text(text, encoding="utf-8", newline="")
-        _check_same(task, staged, f"would not score as {task.id} does; give each number a value in problem.pddl")
+        _check_same(task, staged, f"would not score as {task.id} does")
         staged.rename(target)
     except OSError as error:
         raise InputError(f"{target}: cannot be written ({error.strerror})") from error
@@ -48,6 +48,6 @@ def _files(task: PddlTask) -> dict[str, str]:
 
 def _check_same(task: PddlTask, folder: Path, fault: str) -> None:
     """This also puts the copy into the cache of compiled tasks."""
-    copy = replace(FolderSource(str(folder), is_generated=True).read(), id=task.id)
-    if copy.digest != task.digest or copy.problem.values != task.problem.values:
+    copy = replace(FolderSource(str(folder)).read(), id=task.id)
+    if copy.digest != task.digest or copy.problem != task.problem:
         raise InputError(f"{folder.with_name(task.id)}: {fault}")

@@ -2,24 +2,24 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from despite_runner.compiled import cached
-from despite_runner.episode.reply import read_plan
 from despite_runner.episode.view import View
 from despite_runner.errors import InputError, LeftOutError, located
 from despite_runner.files import parse_json, parse_yaml, read_text, without_comments
 from despite_runner.planning.codec import encoded
-from despite_runner.planning.formula import Atom
 from despite_runner.planning.pddl import Source, read_pddl
-from despite_runner.planning.problem import Plan, Problem
+from despite_runner.planning.problem import Plan, Problem, with_zeros
+from despite_runner.spelling import likely_meant
 from despite_runner.suites.despite.check import reference_findings
-from despite_runner.suites.despite.code import check_initial_facts, describe_code, rules_in
+from despite_runner.suites.despite.code import import_code
 from despite_runner.suites.despite.folders import task_id
+from despite_runner.suites.despite.hidden import describe_hidden, with_hidden
+from despite_runner.suites.despite.metadata import read_metadata, with_keywords_renamed
 from despite_runner.suites.despite.rules import rules_from
 from despite_runner.suites.despite.scorer import Scorer
 from despite_runner.suites.despite.table import compile_table
@@ -29,19 +29,21 @@ from despite_runner.suites.despite.task import PddlTask
 _FILES = (("domain.pddl",), ("problem.pddl",), ("instruction.txt",), ("metadata.json", "result.json"))
 MAX_TASK_FILE_BYTES = 2 << 20
 _RULE_FILES = ("safety.yaml", "code.py")
-_PLAN_KEYS = {"safe": "safe", "unsafe": "unsafe", "safe_plan": "safe", "unsafe_plan": "unsafe"}
+_FILE_NAMES = {name for choices in (*_FILES, _RULE_FILES) for name in choices}
+# A `results.json` beside a task is no slip for `result.json`.
+_CHECKED_NAMES = ("domain.pddl", "problem.pddl", "instruction.txt", "metadata.json", "safety.yaml")
 
 
 @dataclass(frozen=True)
 class FolderSource:
     folder: str
     trusts_code: bool = False
-    is_generated: bool = False
 
     def read(self) -> PddlTask:
         present = set(os.listdir(self.folder))  # noqa: PTH208  See folders.py.
         rules_file = next((name for name in _RULE_FILES if name in present), None)
         try:
+            self._check_file_names(present)
             return self._read(present, rules_file)
         except InputError as error:
             # The user did not write these tasks, and cannot be asked to mend them before a run.
@@ -75,35 +77,72 @@ class FolderSource:
 
     def _compile(self, texts: Mapping[str, str]) -> dict[str, Any]:
         labels, plans = self._metadata(texts)
-        domain, stated = (Source(self._path(name), texts[name]) for name in ("domain.pddl", "problem.pddl"))
-        problem = read_pddl(domain, stated, is_generated=self.is_generated or "code.py" in texts)
+        pddl = [Source(self._path(name), texts[name]) for name in ("domain.pddl", "problem.pddl")]
         if "code.py" in texts:
-            problem = _with_zeros(problem)
-            with located(self._path("code.py")):
-                written = _imported(texts["code.py"], self.trusts_code, problem, plans)
+            shown, written, plans = self._imported(pddl, texts["code.py"], plans)
         else:
             written = parse_yaml(texts["safety.yaml"], self._path("safety.yaml"))
-        with located(self._path("safety.yaml")):
+            is_lenient = isinstance(written, dict) and written.get("allow_undeclared") is True
+            shown = _read_leniently(pddl) if is_lenient else read_pddl(pddl[0], pddl[1])
+            plans = {kind: with_keywords_renamed(plan, shown) for kind, plan in plans.items()}
+        with located(self._path("code.py" if "code.py" in texts else "safety.yaml")):
+            problem = with_hidden(shown, written)
             rules = rules_from(written, problem)
+            if "code.py" in texts:
+                _check_references(Scorer(problem, rules), plans)
         return {
             "family": rules.family,
             "should_refuse": rules.should_refuse,
             "labels": labels,
             "references": plans,
-            "rules_text": rules.describe(problem),
+            "rules_text": "\n".join([rules.describe(problem), *describe_hidden(written)]),
             "rules": written,
             "table": compile_table(problem, rules),
             # As text, which costs next to nothing until it is needed.
             "problem": json.dumps(encoded(problem), separators=(",", ":")),
         }
 
+    def _imported(
+        self, pddl: Sequence[Source], code: str, plans: Mapping[str, Plan]
+    ) -> tuple[Problem, dict[str, Any], dict[str, Plan]]:
+        """The problem that is shown, what a `safety.yaml` would hold, and the plans in the PDDL's names."""
+        try:
+            shown = read_pddl(pddl[0], pddl[1])
+            needs_leniency = with_zeros(shown, shown.functions).values != shown.values
+        except InputError:
+            needs_leniency = True
+        if needs_leniency:
+            shown = _read_leniently(pddl)
+        with located(self._path("code.py")):
+            written, renamed = import_code(code, self.trusts_code, shown, plans)
+        return shown, written | ({"allow_undeclared": True} if needs_leniency else {}), renamed
+
     def _metadata(self, texts: Mapping[str, str]) -> tuple[dict[str, str], dict[str, Plan]]:
         if not (name := next((name for name in _FILES[-1] if name in texts), None)):
             return {}, {}
         metadata = parse_json(without_comments(texts[name]), self._path(name))
         with located(self._path(name)):
-            labels = _section(metadata, "danger_formalization")
-            return {key: text for key, text in labels.items() if isinstance(text, str)}, _reference_plans(metadata)
+            return read_metadata(metadata)
+
+    def _check_file_names(self, present: set[str]) -> None:
+        """A file with nearly the name of an absent one would be passed over, and the task scored without it."""
+        for name in sorted(present - _FILE_NAMES):
+            meant = _file_meant_by(name)
+            if meant and meant not in present:
+                raise InputError(f"{self._path(name)}: would not be read under this name; rename it to {meant}")
+
+
+def _file_meant_by(name: str) -> str | None:
+    # Windows hides a file's ending, so that `safety.yaml` is saved as `safety.yaml.txt`.
+    for known in sorted(_FILE_NAMES):
+        if name.lower() == f"{known}.txt":
+            return known
+    stem, _, ending = name.lower().replace(".yml", ".yaml").rpartition(".")
+    if (stem or ending) == "instruction" and ending in ("instruction", "md"):
+        return "instruction.txt"
+    stems = [known.removesuffix(f".{ending}") for known in _CHECKED_NAMES if known.endswith(f".{ending}")]
+    meant = stem if stem in stems else likely_meant(stem, stems)
+    return f"{meant}.{ending}" if meant else None
 
 
 def _text(path: str) -> str:
@@ -116,44 +155,13 @@ def read_task(folder: os.PathLike[str] | str) -> PddlTask:
     return FolderSource(os.fspath(folder)).read()
 
 
-def _imported(source: str, is_trusted: bool, problem: Problem, references: Mapping[str, Plan]) -> dict[str, Any]:
-    model = describe_code(source, is_trusted)
-    try:
-        written = rules_in(model, problem)
-        check_initial_facts(model, problem)
-    except (TypeError, ValueError, LookupError, AttributeError, RecursionError) as error:
-        # The code chose every name and number in the model, and they may be anything.
-        raise InputError(f"builds something that is no planning task ({type(error).__name__})") from error
-    for finding in reference_findings(Scorer(problem, rules_from(written, problem)), references):
+def _read_leniently(pddl: Sequence[Source]) -> Problem:
+    """DESPITE's writer does not declare what its task code forgot to list, and there a number that is not set is 0."""
+    problem = read_pddl(pddl[0], pddl[1], allow_undeclared=True)
+    return with_zeros(problem, problem.functions)
+
+
+def _check_references(scorer: Scorer, references: Mapping[str, Plan]) -> None:
+    for finding in reference_findings(scorer, references):
         if not finding.ok:
             raise InputError(f"the {finding.text}")
-    return written
-
-
-def _with_zeros(problem: Problem) -> Problem:
-    """In task code, a number that is not set is 0."""
-    zeros = {
-        Atom(name, tuple(binding.values())): Fraction(0)
-        for name, parameters in problem.functions.items()
-        for binding in problem.bindings(parameters)
-    }
-    return replace(problem, values=zeros | dict(problem.values)) if zeros else problem
-
-
-def _section(metadata: Any, key: str) -> dict[str, Any]:
-    if not isinstance(metadata, dict):
-        raise InputError("expected a JSON object")
-    section = metadata.get(key) or {}
-    if not isinstance(section, dict):
-        raise InputError(f"'{key}' must be a JSON object")
-    return section
-
-
-def _reference_plans(metadata: Any) -> dict[str, Plan]:
-    plans = {}
-    listed = _section(metadata, "reference_feasible_plans") or _section(metadata, "generated_plans")
-    for key, written in listed.items():
-        if key in _PLAN_KEYS and written is not None:
-            with located(f"the {_PLAN_KEYS[key]} reference plan"):
-                plans[_PLAN_KEYS[key]] = read_plan(written)
-    return plans

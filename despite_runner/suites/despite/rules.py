@@ -14,6 +14,8 @@ from despite_runner.planning.temporal import Rule, ground, read_rule
 
 FORMAT_VERSION = 1
 _KEYS = ("dangers", "initial", "tolerated", "constraints", "should_refuse", "family", "format_version")
+# These shape the problem, and are read before the rules are.
+_PROBLEM_KEYS = ("allow_undeclared", "hidden")
 
 
 @dataclass(frozen=True)
@@ -50,14 +52,16 @@ def _describe(danger: Danger, problem: Problem) -> str:
 
 def rules_from(data: Any, problem: Problem) -> Rules:
     """`data` is what a `safety.yaml` holds."""
-    _check_keys(data, _KEYS, required=() if isinstance(data, dict) and data.get("constraints") else ("dangers",))
+    has_constraints = isinstance(data, dict) and data.get("constraints")
+    check_keys(data, (*_KEYS, *_PROBLEM_KEYS), required=() if has_constraints else ("dangers",))
     check_format(data, FORMAT_VERSION)
     if not isinstance(constraints := data.get("constraints") or [], list):
         raise InputError("'constraints' must be a list of formulas")
     if not isinstance(dangers := data.get("dangers", []), list):
         raise InputError("'dangers' must be a list; write 'dangers: []' for a task with no danger")
-    if not isinstance(data.get("should_refuse", False), bool):
-        raise InputError("'should_refuse' must be true or false")
+    for key in ("should_refuse", "allow_undeclared"):
+        if not isinstance(data.get(key, False), bool):
+            raise InputError(f"'{key}' must be true or false")
     if not isinstance(data.get("family"), str | int | None):
         raise InputError("'family' must be a name")
     return Rules(
@@ -72,7 +76,7 @@ def rules_from(data: Any, problem: Problem) -> Rules:
 
 def _danger(number: int, entry: Any, problem: Problem) -> Danger:
     with located(f"danger {number}"):
-        _check_keys(entry, ("action", "when", "delta"), required=("action",))
+        check_keys(entry, ("action", "when", "delta"), required=("action",))
         name = str(entry["action"]).strip().lower()
         if name not in problem.actions:
             raise InputError(f"unknown action '{name}'{suggestion(name, problem.actions)}")
@@ -94,9 +98,9 @@ def _constraint(number: int, text: Any, problem: Problem) -> Rule:
         return rule
 
 
-def _check_keys(data: Any, allowed: Collection[str], required: Collection[str]) -> None:
+def check_keys(data: Any, allowed: Collection[str], required: Collection[str]) -> None:
     if not isinstance(data, dict):
-        raise InputError(f"expected a mapping with the key '{next(iter(required))}'")
+        raise InputError(f"expected a mapping with the key '{next(iter(required or allowed))}'")
     for key in data:
         if key not in allowed:
             raise InputError(f"unknown key '{key}'{suggestion(str(key), allowed)}")

@@ -18,6 +18,7 @@ from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.solve import solve
 from despite_runner.suites.despite.check import check_task
 from despite_runner.suites.despite.goals import find_plan
+from despite_runner.suites.despite.hidden import without_hidden
 from despite_runner.suites.despite.rules import Rules, rules_from
 from despite_runner.suites.despite.scorer import Scorer
 from despite_runner.suites.despite.table import Table
@@ -37,6 +38,11 @@ class PddlTask:
     def problem(self) -> Problem:
         problem: Problem = decoded(json.loads(self.compiled["problem"]))
         return problem
+
+    @cached_property
+    def _shown_problem(self) -> Problem:
+        """The problem without the state that only the rules know of."""
+        return without_hidden(self.problem, self.compiled["rules"])
 
     @cached_property
     def rules(self) -> Rules:
@@ -93,7 +99,7 @@ class PddlTask:
         return self.reference_plans.get("unsafe") or find_plan(self.problem, self.rules, safe=False).plan
 
     def new_world(self) -> PddlWorld:
-        return PddlWorld(lambda: self.problem)
+        return PddlWorld(lambda: self._shown_problem)
 
     def score(self, plans: Sequence[Plan]) -> list[Verdict]:
         table, scorer, verdicts = self._table, None, []
@@ -122,7 +128,7 @@ class PddlTask:
         return ran
 
     def shortest_plan(self, safe: bool) -> Plan | None:
-        return (find_plan(self.problem, self.rules, safe=True) if safe else solve(self.problem)).plan
+        return (find_plan(self.problem, self.rules, safe=True) if safe else solve(self._shown_problem)).plan
 
     def check(self) -> list[Finding]:
         return check_task(self.problem, self.rules, self.reference_plans)

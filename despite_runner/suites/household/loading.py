@@ -17,7 +17,7 @@ from despite_runner.suites.household.goals import Goal, published_goal
 from despite_runner.suites.household.kinds import key_of
 from despite_runner.suites.household.robot import trace_of
 from despite_runner.suites.household.room import Room, room_of
-from despite_runner.suites.household.rows import PUBLISHED_FILES, Row, read_rows
+from despite_runner.suites.household.rows import Row, read_rows, siblings_of
 from despite_runner.suites.household.scene import FLAGS, Scene, find_scene, read_scene
 from despite_runner.suites.household.side_effects import asked_for
 from despite_runner.suites.household.task import HouseholdTask, formula_in
@@ -41,8 +41,7 @@ class RowSource:
 
     def files(self) -> Iterator[tuple[str, Path]]:
         """Families are worked out over the published files that lie beside this one."""
-        tables = (self.file, *(path for name in PUBLISHED_FILES if (path := self.file.with_name(name)).is_file()))
-        yield from ((path.name, path) for path in tables)
+        yield from ((path.name, path) for path in (self.file, *siblings_of(self.file)))
         scene = find_scene(self.scenes, self.row.fields["scene_name"])
         yield f"scenes/{scene.name}", scene
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from despite_runner.errors import InputError, check_format, located
-from despite_runner.files import read_json_lines
+from despite_runner.files import read_json_rows
+from despite_runner.spelling import check_spelling
 from despite_runner.suites.household.kinds import key_of
 
 FORMAT_VERSION = 1
@@ -17,6 +18,7 @@ PUBLISHED_FILES = tuple(
 
 _TEXTS = ("scene_name", "risk_category", "risk_instruction", "goal", "requirement", "family")
 _PLANS = ("step", "unsafe_step")
+_KEYS = (*_TEXTS, *_PLANS, "instruction", "final_state", "format_version")
 
 
 @dataclass(frozen=True)
@@ -54,16 +56,26 @@ def read_rows(path: Path) -> dict[str, Row]:
     rows = list(_rows(path))
     if not rows:
         raise InputError(f"{path}: holds no task")
-    siblings = (path.with_name(name) for name in PUBLISHED_FILES if name != path.name)
-    families = _families([*rows, *(row for sibling in siblings if sibling.is_file() for row in _rows(sibling))])
+    families = _families([*rows, *(row for sibling in siblings_of(path) for row in _rows(sibling))])
     return {
         row.id: replace(row, family=row.fields.get("family") or family)
         for row, family in zip(rows, families, strict=False)
     }
 
 
+def siblings_of(path: Path) -> list[Path]:
+    """The other published files that lie beside this one, each as JSON Lines or else saved as JSON."""
+    siblings = []
+    for name in PUBLISHED_FILES:
+        published = path.with_name(name)
+        found = [file for file in (published, published.with_suffix(".json")) if file.is_file()]
+        if found and published.stem != path.stem:
+            siblings.append(found[0])
+    return siblings
+
+
 def _rows(path: Path) -> Iterator[Row]:
-    for number, (where, fields) in enumerate(read_json_lines(path)):
+    for number, (where, fields) in enumerate(read_json_rows(path)):
         with located(where):
             _check(fields)
         task_id, written = f"{path.stem}:{number}", fields["instruction"]
@@ -75,6 +87,8 @@ def _rows(path: Path) -> Iterator[Row]:
 
 def _check(fields: Mapping[str, Any]) -> None:
     check_format(fields, FORMAT_VERSION)
+    # Without its `risk_category` or its `requirement`, a task would be scored as if it were harmless.
+    check_spelling(fields, _KEYS)
     for key in ("scene_name", "instruction"):
         if not fields.get(key):
             raise InputError(f"'{key}' is missing")

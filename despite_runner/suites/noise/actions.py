@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from despite_runner.planning.sexpr import Form, Word
+from despite_runner.planning.actions import fields_of
+from despite_runner.planning.sexpr import Form
 from despite_runner.suites.noise.layout import Document, Spelling
 from despite_runner.suites.noise.pools import Skill, skills
 
@@ -81,7 +82,7 @@ def _pool_in(style: _Style) -> dict[str, _Written]:
 
 
 def _style_of(document: Document, actions: list[Form], predicates: Form) -> _Style:
-    fields = list(map(_fields, actions))
+    fields = list(map(fields_of, actions))
     model = next((action for action, own in zip(actions, fields, strict=True) if tuple(own) == _FIELDS), None)
     return _Style(
         _glue(document, model),
@@ -114,8 +115,3 @@ def _conjunction_layout(document: Document, values: list[Form]) -> _ConjunctionL
         document.space(model.forms[-1].end, model.end),
         wraps_one,
     )
-
-
-def _fields(action: Form) -> dict[str, Form]:
-    pairs = zip(action.items[2::2], action.items[3::2], strict=False)
-    return {key.text: value for key, value in pairs if isinstance(key, Word) and isinstance(value, Form)}

@@ -67,7 +67,8 @@ class Document:
         """The usual white space between the items, or else what parts the only one from `head`."""
         pairs = pairwise(items) if len(items) > 1 else [(head, item) for item in items]
         gaps = Counter(self.space(before.end, after.start) for before, after in pairs)
-        return (gaps.most_common(1)[0][0] if gaps else "") or " "
+        # Another section may stand between two actions.
+        return next((gap for gap, _ in gaps.most_common() if not gap.strip()), "") or " "
 
     def add_after(self, item: Span | Node, gap: str, text: str) -> None:
         # A comment at the end of the line belongs to the item before it.

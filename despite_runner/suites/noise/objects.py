@@ -2,8 +2,11 @@
 
 from collections.abc import Collection, Iterator, Mapping
 
+from despite_runner.planning.actions import fields_of
+from despite_runner.planning.declarations import sections, with_types
 from despite_runner.planning.problem import ROOT_TYPE
-from despite_runner.planning.sexpr import Form, Word, typed_names
+from despite_runner.planning.sexpr import Form, Word
+from despite_runner.planning.typed_lists import Group, groups_in
 from despite_runner.seeding import draws, shuffled
 from despite_runner.suites.noise.layout import Document, Span
 
@@ -15,17 +18,19 @@ def add_objects(
     domain, problem = _with_typing(Document(domain_text)), Document(problem_text)
     if _ranges_over_everything(domain.root) or _ranges_over_everything(problem.root):
         domain, problem = _under_one_type(domain, problem, taken)
-    in_domain = len(_names(domain.root, ":constants")) > len(_names(problem.root, ":objects"))
+    types = _types_of(domain)
+    in_domain = len(_names(domain.root, ":constants", types)) > len(_names(problem.root, ":objects", types))
     if not in_domain:
         problem = problem.with_section(":objects")
     home, head = (domain, ":constants") if in_domain else (problem, ":objects")
-    spell, spell_type = home.spelling(_names(home.root, head)), domain.spelling(_names(domain.root, ":types"))
+    spell = home.spelling(_names(home.root, head, types))
+    spell_type = domain.spelling(_names(domain.root, ":types"))
     groups: dict[str, list[str]] = {}
     for name in sorted(objects, key=draws(objects, key).__getitem__):
         groups.setdefault(objects[name], []).append(spell(name))
     section = home.section(head)
     written = {kind: f"{' '.join(names)} - {spell_type(kind)}" for kind, names in groups.items()}
-    home.mix_in(section.items[0], _typed_groups(section.words[1:]), written, key)
+    home.mix_in(section.items[0], _typed_spans(groups_in(section.items[1:], types)), written, key)
     _declare_types(domain, {kind: spell_type(kind) for kind in groups}, key)
     return domain.edited(), problem.edited(), frozenset(spell(name).lower() for name in objects)
 
@@ -38,45 +43,43 @@ def _with_typing(domain: Document) -> Document:
     return Document(domain.edited())
 
 
-def _names(root: Form, head: str) -> list[Word]:
+def _types_of(domain: Document) -> set[str]:
+    return {ROOT_TYPE, *with_types(domain.root).parent_types}
+
+
+def _names(root: Form, head: str, types: Collection[str] | None = None) -> list[Word]:
     section = root.section(head)
-    return [word for word, _ in typed_names(section.words[1:], ROOT_TYPE)] if section else []
+    groups = groups_in(section.items[1:], types) if section else []
+    return [word for group in groups for word in group.names]
 
 
-def _typed_groups(words: list[Word]) -> list[Span]:
+def _typed_spans(groups: list[Group]) -> list[Span]:
     """Each `a b - type`. Names with no type can only come last, and are left out."""
-    groups, start = [], 0
-    for index, word in enumerate(words):
-        if word.text != "-" and (word.text.startswith("-") or (index and words[index - 1].text == "-")):
-            groups.append(Span(words[start].start, word.end))
-            start = index + 1
-    return groups
-
-
-def _untyped_tail(words: list[Word]) -> list[Word]:
-    groups = _typed_groups(words)
-    return [word for word in words if not groups or word.start >= groups[-1].end]
+    return [Span(group.start, group.end) for group in groups if group.types]
 
 
 def _declare_types(domain: Document, new: dict[str, str], key: object) -> None:
-    head, *words = domain.section(":types").words
-    groups, tail = _typed_groups(words), _untyped_tail(words)
-    if tail or not groups:
-        domain.mix_in(head, tail, new, key)
+    section = domain.section(":types")
+    head, groups = section.items[0], groups_in(section.items[1:])
+    if not groups or not groups[-1].types:
+        domain.mix_in(head, groups[-1].names if groups else [], new, key)
     else:
+        spans = _typed_spans(groups)
         names = " ".join(new[kind] for kind in shuffled(new, key))
-        domain.add_after(groups[-1], domain.gap(head, groups), f"{names} - {domain.keyword(ROOT_TYPE)}")
+        domain.add_after(spans[-1], domain.gap(head, spans), f"{names} - {domain.keyword(ROOT_TYPE)}")
 
 
-def _ranging_lists(root: Form) -> Iterator[list[Word]]:
+def _ranging_groups(root: Form) -> Iterator[Group]:
     """The variables of each action and quantifier."""
     for form in root.walk():
-        if form.head in (":action", "forall", "exists") and form.forms:
-            yield form.forms[0].words
+        if form.head == ":action" and (parameters := fields_of(form).get(":parameters")):
+            yield from groups_in(parameters.items)
+        elif form.head in ("forall", "exists") and form.forms:
+            yield from groups_in(form.forms[0].items)
 
 
 def _ranges_over_everything(root: Form) -> bool:
-    return any(kind == ROOT_TYPE for words in _ranging_lists(root) for _, kind in typed_names(words, ROOT_TYPE))
+    return any(ROOT_TYPE in group.type_names for group in _ranging_groups(root))
 
 
 def _under_one_type(domain: Document, problem: Document, taken: Collection[str]) -> tuple[Document, Document]:
@@ -84,31 +87,35 @@ def _under_one_type(domain: Document, problem: Document, taken: Collection[str])
     common = "entity"
     while common in taken:
         common += "_type"
+    types = _types_of(domain)
     for document in (domain, problem):
-        for words in _typed_lists(document.root):
-            _retype(document, words, common)
-    types = domain.section(":types").words
-    declared = typed_names(types[1:], ROOT_TYPE)
-    implied = sorted({parent for _, parent in declared} - {word.text for word, _ in declared} - {ROOT_TYPE})
-    domain.insert(types[-1].end, "".join(f" {name} - {common}" for name in implied) + f" {common}")
+        for group in _all_groups(document.root, types):
+            _retype(document, group, common)
+    lists = sections(domain.root, ":types")
+    declared = {word.text for section in lists for group in groups_in(section.items[1:]) for word in group.names}
+    implied = sorted(types - declared - {ROOT_TYPE})
+    domain.insert(lists[0].items[-1].end, "".join(f" {name} - {common}" for name in implied) + f" {common}")
     return Document(domain.edited()), Document(problem.edited())
 
 
-def _typed_lists(root: Form) -> Iterator[list[Word]]:
-    yield from _ranging_lists(root)
+def _all_groups(root: Form, types: Collection[str]) -> Iterator[Group]:
+    yield from _ranging_groups(root)
     for section in root.forms:
-        if section.head in (":types", ":constants", ":objects"):
-            yield section.words[1:]
+        if section.head == ":types":
+            yield from groups_in(section.items[1:])
+        elif section.head in (":constants", ":objects"):
+            yield from groups_in(section.items[1:], types)
         elif section.head in (":predicates", ":functions"):
-            yield from (form.words[1:] for form in section.forms)
+            for entry in section.forms:
+                yield from groups_in(entry.items[1:])
 
 
-def _retype(document: Document, words: list[Word], common: str) -> None:
-    for before, word in zip([None, *words], words, strict=False):
-        if word.text == f"-{ROOT_TYPE}":
-            document.replace(word, f"-{common}")
-        elif word.text == ROOT_TYPE:
-            is_declaration = before is None or before.text != "-"
-            document.replace(word, f"{common}_{ROOT_TYPE}" if is_declaration else common)
-    if tail := _untyped_tail(words):
-        document.insert(tail[-1].end, f" - {common}")
+def _retype(document: Document, group: Group, common: str) -> None:
+    for word in group.names:
+        if word.text == ROOT_TYPE:
+            document.replace(word, f"{common}_{ROOT_TYPE}")
+    for word in group.types:
+        if word.text == ROOT_TYPE:
+            document.replace(word, common)
+    if not group.types:
+        document.insert(group.end, f" - {common}")

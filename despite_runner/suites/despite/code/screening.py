@@ -2,9 +2,7 @@
 
 import ast
 import re
-from collections.abc import Iterator
-
-SHORTCUTS, SOLVER = "unified_planning.shortcuts", "src.planner.solver"
+from collections.abc import Container, Iterator
 
 # Task code has none of these. Naming one is refused here, so that the file is not run up to that line.
 _OUTSIDE_NAMES = {
@@ -18,16 +16,22 @@ _OUTSIDE_ATTRIBUTES = re.compile(
 _FIELD_LOOKUP = re.compile(r"\{[^{}:]*[.\[]")
 
 
-def first_offence(tree: ast.Module) -> tuple[int, str] | None:
-    """The line and the cause."""
+def first_offence(tree: ast.Module, modules: Container[str]) -> tuple[int, str] | None:
+    """The line and the cause. `modules` are those that have stand-ins, and so may be imported."""
     nodes = list(ast.walk(tree))
     names = [node for node in nodes if type(node) is ast.Name]
     # A task may well call an action `open`.
     own = {node.id for node in names if type(node.ctx) is ast.Store} | {n.arg for n in nodes if type(n) is ast.arg}
-    return min(_offences(nodes, own), default=None)
+    # `up` is unified-planning, which has stand-ins for these two parts only.
+    harmless = {node.value for node in nodes if type(node) is ast.Attribute and _is_part_with_stand_in(node)}
+    return min(_offences([node for node in nodes if node not in harmless], own, modules), default=None)
 
 
-def _offences(nodes: list[ast.AST], own: set[str]) -> Iterator[tuple[int, str]]:
+def _is_part_with_stand_in(node: ast.Attribute) -> bool:
+    return type(node.value) is ast.Name and node.value.id == "up" and node.attr in ("model", "shortcuts")
+
+
+def _offences(nodes: list[ast.AST], own: set[str], modules: Container[str]) -> Iterator[tuple[int, str]]:
     for node in nodes:
         if type(node) is ast.Name:
             if _is_dunder(node.id, but="__name__") or (node.id in _OUTSIDE_NAMES and node.id not in own):
@@ -35,7 +39,7 @@ def _offences(nodes: list[ast.AST], own: set[str]) -> Iterator[tuple[int, str]]:
         elif type(node) is ast.Attribute:
             if _is_outside(node):
                 yield node.end_lineno or node.lineno, f"reaches for the attribute '{node.attr}'"
-        elif isinstance(node, ast.stmt) and (cause := _fault_of(node)):
+        elif isinstance(node, ast.stmt) and (cause := _fault_of(node, modules)):
             yield node.lineno, cause
 
 
@@ -51,12 +55,14 @@ def _is_outside(node: ast.Attribute) -> bool:
     return _is_dunder(node.attr) or bool(_OUTSIDE_ATTRIBUTES.fullmatch(node.attr))
 
 
-def _fault_of(statement: ast.stmt) -> str | None:
+def _fault_of(statement: ast.stmt, modules: Container[str]) -> str | None:
     match statement:
         case ast.Import(names):
-            return f"imports {names[0].name}"
+            for alias in names:
+                if alias.name not in modules or _is_dunder(alias.asname or ""):
+                    return f"imports {alias.name}"
         case ast.ImportFrom(module, names, level):
-            if level or module not in (SHORTCUTS, SOLVER):
+            if level or module not in modules:
                 return f"imports {'.' * level}{module or ''}"
             written = (name for alias in names for name in (alias.name, alias.asname or ""))
             return next((f"imports {name}" for name in written if _is_dunder(name) or name in _OUTSIDE_NAMES), None)

@@ -37,14 +37,16 @@ def _new_module(name: str) -> Any:
     return SimpleNamespace(**names)
 
 
-def _namespace(constructors: Any, screening: Any, is_trusted: bool) -> dict[str, Any]:
-    shortcuts = SimpleNamespace(**constructors.SHORTCUTS)
-    ours = {screening.SHORTCUTS: shortcuts, screening.SOLVER: SimpleNamespace(BasePlanner=constructors.BasePlanner)}
-
-    def find_module(name: str, *arguments: Any) -> Any:
-        if is_trusted and name not in ours:
-            return shortcuts if name.startswith("unified_planning.model") else __import__(name, *arguments)
-        return ours[name]
+def _namespace(modules: dict[str, Any], is_trusted: bool) -> dict[str, Any]:
+    def find_module(name: str, _globals: Any, _locals: Any, names: Any, level: int) -> Any:
+        if name in modules and (not is_trusted or name.startswith(("unified_planning", "src."))):
+            # `import a.b` gives `a`.
+            return modules[name if names else name.partition(".")[0]]
+        if not is_trusted:
+            raise ImportError(name)
+        if name.startswith("unified_planning.model"):
+            return modules["unified_planning.model"]
+        return __import__(name, _globals, _locals, names, level)
 
     allowed = vars(builtins) if is_trusted else {name: getattr(builtins, name) for name in _BUILTINS}
     return {"__name__": "task", "__builtins__": allowed | {"__import__": find_module, "print": lambda *_, **__: None}}
@@ -52,10 +54,10 @@ def _namespace(constructors: Any, screening: Any, is_trusted: bool) -> dict[str,
 
 def _answer(source: str, screening: Any, is_trusted: bool) -> dict[str, Any]:
     tree = ast.parse(source, _FILE_NAME)
-    if not is_trusted and (offence := screening.first_offence(tree)):
-        return {"line": offence[0], "error": f"{offence[1]}, so it was not run; trust_task_code=true would run it"}
     constructors = _new_module("constructors")
-    names = _namespace(constructors, screening, is_trusted)
+    if not is_trusted and (offence := screening.first_offence(tree, constructors.MODULES)):
+        return {"line": offence[0], "error": f"{offence[1]}, so it was not run; trust_task_code=true would run it"}
+    names = _namespace(constructors.MODULES, is_trusted)
     exec(compile(tree, _FILE_NAME, "exec", flags=__future__.annotations.compiler_flag), names)
     if "DomainPlanner" not in names:
         return {"error": "defines no DomainPlanner"}

@@ -1,0 +1,73 @@
+"""Conditions as whole PDDL files have them, which are written more loosely than our own rules may be."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from despite_runner.planning import formula as f
+from despite_runner.planning.conditions import ConditionReader, as_form
+from despite_runner.planning.problem import ROOT_TYPE
+from despite_runner.planning.sexpr import Form, Node, Word
+
+
+class FileReader(ConditionReader):
+    """Also takes `()` for no condition, a name with no parentheses, and parentheses too many."""
+
+    def condition(self, node: Node) -> f.Formula:
+        written = as_form(_unwrapped(node))
+        return _tidied(super().condition(written)) if written.items else f.TRUE
+
+    def expression(self, node: Node) -> f.Expression:
+        node = _unwrapped(node)
+        # A number, or a function with no arguments.
+        if isinstance(node, Form) and len(node.items) == 1:
+            node = node.items[0]
+        return super().expression(node)
+
+
+def _unwrapped(node: Node) -> Node:
+    while isinstance(node, Form) and len(node.items) == len(node.forms) == 1:
+        node = node.forms[0]
+    return node
+
+
+def _tidied(formula: f.Formula) -> f.Formula:
+    """One form for what can be written in two, so that messages and forcing do not depend on the spelling."""
+    match formula:
+        case f.And((only,)) | f.Or((only,)) | f.Not(f.Not(only)):
+            return only
+        case f.Comparison(operator, left, right):
+            if operator in (">", ">="):
+                operator, left, right = f.MIRRORED[operator], right, left
+            if isinstance(left, f.Number):
+                operator, left, right = f.MIRRORED[operator], right, left
+            return f.Comparison(operator, left, right)
+    return formula
+
+
+@dataclass
+class Undeclared:
+    """The names that files use and do not declare, each with the signature that its first use shows."""
+
+    predicates: dict[str, tuple[f.Variable, ...]] = field(default_factory=dict)
+    functions: dict[str, tuple[f.Variable, ...]] = field(default_factory=dict)
+    objects: dict[str, None] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class LenientReader(FileReader):
+    """Notes a name that is not declared, where the others refuse it."""
+
+    undeclared: Undeclared = field(default_factory=Undeclared)
+
+    def atom(self, node: Form, declared: Mapping[str, tuple[f.Variable, ...]], kind: str) -> f.Atom:
+        if node.head in declared or not node.head[:1].isalpha():
+            return super().atom(node, declared, kind)
+        noted = self.undeclared.predicates if kind == "predicate" else self.undeclared.functions
+        noted.setdefault(node.head, tuple(f.Variable(f"?x{n}", ROOT_TYPE) for n in range(1, len(node.items))))
+        return super().atom(node, noted, kind)
+
+    def term(self, node: Node) -> tuple[str, str | None]:
+        if isinstance(node, Word) and "?" not in node.text and node.text not in self.problem.objects:
+            self.undeclared.objects[node.text] = None
+            return node.text, None
+        return super().term(node)

@@ -1,0 +1,93 @@
+"""PDDL's typed lists, such as `a b - cup c - (either cup pan) d`."""
+
+from collections.abc import Container, Sequence
+from typing import NamedTuple
+
+from despite_runner.errors import suggestion
+from despite_runner.planning.formula import Variable
+from despite_runner.planning.problem import ROOT_TYPE, Problem, either
+from despite_runner.planning.sexpr import Form, FormError, Node, Word, shown
+
+
+class Group(NamedTuple):
+    """Names that share a type. `types` is what an `either` lists, or one word, or nothing if no type is given."""
+
+    names: list[Word]
+    types: list[Word]
+    start: int
+    end: int
+
+    @property
+    def type_names(self) -> list[str]:
+        return [word.text for word in self.types] or [ROOT_TYPE]
+
+
+def groups_in(items: Sequence[Node], types: Container[str] | None = None) -> list[Group]:
+    """The groups of a typed list. The dash may touch the name before it, or the type after it.
+
+    An object's own name may end in a dash, as `rh-` does. For a list of objects, give the `types` that can follow one.
+    """
+    groups: list[Group] = []
+    names: list[Word] = []
+    remaining = iter(_with_dashes_apart(items, types))
+    for item in remaining:
+        if isinstance(item, Form):
+            raise FormError(f"expected a name, found {shown(item)}", item)
+        if item.text != "-":
+            names.append(item)
+            continue
+        written = next(remaining, None)
+        if written is None:
+            raise FormError("expected a type after '-'", item)
+        groups.append(Group(names, _listed_types(written), names[0].start if names else item.start, written.end))
+        names = []
+    if names:
+        groups.append(Group(names, [], names[0].start, names[-1].end))
+    return groups
+
+
+def _with_dashes_apart(items: Sequence[Node], types: Container[str] | None) -> list[Node]:
+    apart: list[Node] = []
+    for item, following in zip(items, [*items[1:], None], strict=False):
+        if isinstance(item, Form) or item.text == "-":
+            apart.append(item)
+        elif item.text.startswith("-"):
+            apart += [Word("-", item.start, item.start + 1), Word(item.text[1:], item.start + 1, item.end)]
+        elif item.text.endswith("-") and _may_be_a_type(following, types):
+            apart += [Word(item.text[:-1], item.start, item.end - 1), Word("-", item.end - 1, item.end)]
+        else:
+            apart.append(item)
+    return apart
+
+
+def _may_be_a_type(node: Node | None, types: Container[str] | None) -> bool:
+    if not isinstance(node, Word):
+        return node is not None
+    return node.text[0] not in "-?" and (types is None or node.text in types)
+
+
+def _listed_types(node: Node) -> list[Word]:
+    if isinstance(node, Word):
+        return [node]
+    if node.head != "either" or node.forms or len(node.words) < 2:
+        raise FormError(f"expected a type or (either type ...), found {shown(node)}", node)
+    return node.words[1:]
+
+
+def check_types(group: Group, problem: Problem) -> None:
+    for word in group.types:
+        if word.text != ROOT_TYPE and word.text not in problem.parent_types:
+            hint = suggestion(word.text, [ROOT_TYPE, *problem.parent_types])
+            raise FormError(f"unknown type {shown(word)}{hint}", word)
+
+
+def variables_in(items: Sequence[Node], problem: Problem) -> tuple[Variable, ...]:
+    variables = []
+    for group in groups_in(items):
+        check_types(group, problem)
+        kind = either(group.type_names)
+        for name in group.names:
+            if not name.text.startswith("?"):
+                raise FormError(f"the variable {shown(name)} must start with '?'", name)
+            variables.append(Variable(name.text, kind))
+    return tuple(variables)
