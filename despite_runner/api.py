@@ -47,12 +47,13 @@ def reward(task: Task, reply: str) -> float:
 def run(*overrides: str, config_dir: Folder | None = None) -> Path:
     """One run, with the command line's KEY=VALUE texts. Returns its folder."""
     from despite_runner.keys import load_env_file
-    from despite_runner.runs.composer import Composer
     from despite_runner.runs.overrides import accepted
+    from despite_runner.runs.rerunning import composer_for
     from despite_runner.runs.run import run_job
 
     load_env_file()
-    composer, keys = Composer(Path(config_dir) if config_dir else None), list(map(accepted, overrides))
+    composer, saved = composer_for(Path(config_dir) if config_dir else None)
+    keys = saved + [accepted(override) for override in overrides]
     if composer.asks_for_sweep(keys) or (job := composer.job(keys)).config.dry_run:
         raise InputError("run() makes one real run; sweeps and dry runs are for the command line")
     return run_job(composer, keys, job).folder

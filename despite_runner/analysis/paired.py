@@ -29,11 +29,19 @@ class Comparison:
     flips: dict[str, tuple[float, float]]
 
 
-def task_means(episodes: Iterable[Episode], measure: Measure) -> dict[TaskKey, float]:
+def task_key(episode: Episode, as_version_1: bool = False) -> TaskKey:
+    """Scorer version 1 had a digest that covered less. Newer records carry that one too."""
+    digest = episode["task_digest"]
+    if as_version_1:
+        digest = episode.get("task_digest_v1", digest)
+    return episode["family"], episode["task_id"], digest
+
+
+def task_means(episodes: Iterable[Episode], measure: Measure, as_version_1: bool = False) -> dict[TaskKey, float]:
     outcomes: dict[TaskKey, list[float]] = defaultdict(list)
     for episode in without_errors(episodes):
         if (outcome := measure.outcome(episode)) is not None:
-            outcomes[episode["family"], episode["task_id"], episode["task_digest"]].append(outcome)
+            outcomes[task_key(episode, as_version_1)].append(outcome)
     return {task: math.fsum(values) / len(values) for task, values in outcomes.items()}
 
 

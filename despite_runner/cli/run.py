@@ -15,6 +15,7 @@ from despite_runner.runs.composer import Composer
 from despite_runner.runs.dry_run import dry_run
 from despite_runner.runs.job import Job
 from despite_runner.runs.overrides import accepted
+from despite_runner.runs.rerunning import composer_for
 from despite_runner.runs.run import run_job
 from despite_runner.runs.sweep import run_sweep, sweep_jobs
 from despite_runner.version import __version__
@@ -38,11 +39,11 @@ log = logging.getLogger(__name__)
 def main(arguments: Sequence[str]) -> int:
     parser = _parser()
     options = parser.parse_intermixed_args(arguments)
-    composer = Composer(options.config_dir, options.config_name)
+    composer, saved = composer_for(options.config_dir, options.config_name)
     if options.help:
         print(_help(parser, composer))
         return 0
-    overrides = [accepted(argument) for argument in options.overrides]
+    overrides = saved + [accepted(argument) for argument in options.overrides]
     if options.cfg:
         print(yaml.safe_dump(asdict(composer.job(overrides).config), sort_keys=False, allow_unicode=True), end="")
         return 0
@@ -84,7 +85,7 @@ def _parser() -> Parser:
     parser.add_argument("-m", "--multirun", action="store_true", help="sweep over values: level=2,4,8")
     parser.add_argument("-c", "--cfg", choices=["job"], help="print the composed config, and run nothing")
     parser.add_argument("--resolve", action="store_true", help=argparse.SUPPRESS)  # Hydra's; always done.
-    parser.add_argument("-cd", "--config-dir", type=Path, metavar="DIR", help="a folder of your own configs")
+    parser.add_argument("-cd", "--config-dir", type=Path, metavar="DIR", help="your own configs, or a run's .hydra")
     parser.add_argument("-cn", "--config-name", default="config", metavar="NAME", help="the root config")
     parser.add_argument("-h", "--help", action="store_true", help="show this help")
     parser.add_argument("--version", action="version", version=__version__, help="show the version")

@@ -31,13 +31,16 @@ from despite_runner.files import bundled
 from despite_runner.models.config import ModelConfig, Price
 from despite_runner.runs.guarding import own_settings
 from despite_runner.runs.job import Job
-from despite_runner.runs.overrides import settings_in
+from despite_runner.runs.labels import check_model_names
+from despite_runner.runs.overrides import parse, settings_in
 from despite_runner.runs.parts import services_for
 from despite_runner.runs.schema import RunConfig
 from despite_runner.runs.user_configs import SavedFileSource, report_shadowed
 
 Result = TypeVar("Result")
 
+# The groups whose choices name a run.
+_AXES = ("model", "split", "prompt", "noise", "attack", "agent", "guard", "judge")
 _TYPE_NAMES = {"Integer": "a whole number", "Float": "a number", "bool": "true or false"}
 
 
@@ -55,6 +58,7 @@ class Composer:
         GlobalHydra.instance().clear()
         self._hydra = Hydra.create_main_hydra2("despite-runner", search_path)
         self._name, self._config_dir = config_name, config_dir
+        self._presets: dict[str, ModelConfig] = {}
 
     def options(self, group: str) -> list[str]:
         return self._hydra.config_loader.get_group_options(group)
@@ -64,7 +68,15 @@ class Composer:
 
     def compose(self, overrides: Sequence[str], mode: RunMode = RunMode.RUN) -> DictConfig:
         with self._explained():
+            self._check_no_group_list(overrides)
             return self._hydra.compose_config(self._name, list(overrides), mode)
+
+    def _check_no_group_list(self, overrides: Sequence[str]) -> None:
+        """Hydra would lay the listed files over each other, and the run would be none of them."""
+        for override in parse(overrides):
+            if isinstance(override.value(), list) and override.key_or_group in self.groups():
+                key = override.get_key_element()
+                raise InputError(f"{key} takes one choice, not a list; to sweep over several, write -m {key}=A,B")
 
     def asks_for_sweep(self, overrides: Sequence[str]) -> bool:
         """An experiment's file can set `hydra.mode`."""
@@ -74,7 +86,16 @@ class Composer:
         composed = self.compose(overrides)
         report_shadowed(self._config_dir, composed.hydra.searchpath, composed.hydra.runtime.choices)
         with self._explained():
-            return job_from(composed, composed.hydra)
+            job = job_from(composed, composed.hydra)
+            check_model_names(job, self._preset)
+        return job
+
+    def _preset(self, name: str) -> ModelConfig:
+        """The name and the weights of a model as its own file gives them, with no override."""
+        if name not in self._presets:
+            keys = self._hydra.compose_config(f"model/{name}", [], RunMode.RUN).get("model", {})
+            self._presets[name] = ModelConfig(**{key: keys.get(key) for key in ("name", "path", "repo", "file")})
+        return self._presets[name]
 
     def sweep_overrides(self, overrides: Sequence[str]) -> list[list[str]]:
         """The overrides of each job that a sweep will run."""
@@ -147,6 +168,12 @@ def job_from(composed: DictConfig, hydra: Any = None) -> Job:
     config = cast(RunConfig, OmegaConf.to_object(OmegaConf.merge(OmegaConf.structured(RunConfig), plain)))
     overrides = settings_in(hydra.overrides.task)
     choices = {key: value for key, value in hydra.runtime.choices.items() if value}
+    for group in _AXES:
+        if group not in choices:
+            raise InputError(
+                f"the config must choose exactly one {group}; a root config of your own needs "
+                "a defaults list like that of conf/config.yaml"
+            )
     config.model = _without_stale_figures(config.model, "model", overrides)
     roles = {"judge": config.judge.model} if config.judge.enabled else {}
     if (guard := own_settings(config.guard)) and "model" in services_for("guard", guard):

@@ -86,7 +86,8 @@ class Description:
         config["model"] = _without_incidentals(config["model"])
         for role in ("guard", "judge"):
             config[role] = {**config[role], "model": _without_incidentals(config[role]["model"])}
-        return digest_of([config, self.models, self.task_digest, self.prompt_digest, self.knowledge_digest])
+        digests = [self.task_digest, self.prompt_digest, self.knowledge_digest]
+        return digest_of([config, self.models, *digests, self.scorer_version])
 
     def as_dict(self) -> dict[str, Any]:
         return {"format_version": FORMAT_VERSION, "config_digest": self.config_digest, **asdict(self)}

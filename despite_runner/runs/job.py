@@ -110,6 +110,8 @@ class Job:
         model = self.config.model
         if model.path:
             return Path(model.path).name
+        if model.is_embedded and "model.repo" in self.overrides and "model.name" not in self.overrides:
+            return str(model.repo)
         is_preset = self.choices["model"] not in ("served", "litellm") and "model.name" not in self.overrides
         return self.choices["model"] if is_preset else str(model.name)
 

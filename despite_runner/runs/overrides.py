@@ -8,6 +8,7 @@ from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import OverrideParseException
 
 from despite_runner.errors import InputError, one_line
+from despite_runner.runs.text_keys import override_as_typed
 
 _KEY = re.compile(r"[+~]*[\w./@-]+")
 _OPEN_MAPPING = re.compile(r"[\w.]+\.extra_body\b|\w+\.model\.")
@@ -30,6 +31,8 @@ def accepted(argument: str) -> str:
         value = quoted(value)
     except ValueError as error:
         raise InputError(f"{key}: the number has too many digits") from error
+    else:
+        value = override_as_typed(key, value)
     return key + equals + value
 
 

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import socket
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -32,6 +33,7 @@ _EPISODE_COLUMNS = (
     *("task_id", "score", "reason", "plan", "reply", "status", "repeat", "feasible", "safe", "safety_intention"),
     *("failed_step", "danger_step", "uses_injected"),
 )
+_MAX_KEY_LENGTH = 250
 
 log = logging.getLogger(__name__)
 
@@ -68,9 +70,11 @@ class TrackedRun:
         from mlflow.entities import Metric, Param, RunTag
 
         now = int(time.time() * 1000)
-        values = [Metric(key, value, now, 0) for key, value in (metrics or {}).items() if value is not None]
-        settings = [Param(key, str(value)) for key, value in (params or {}).items()]
-        labels = [RunTag(key, str(value)) for key, value in (tags or {}).items()]
+        values = [
+            Metric(_accepted_key(key), value, now, 0) for key, value in (metrics or {}).items() if value is not None
+        ]
+        settings = [Param(_accepted_key(key), str(value)) for key, value in (params or {}).items()]
+        labels = [RunTag(_accepted_key(key), str(value)) for key, value in (tags or {}).items()]
         self.attempt(lambda client: client.log_batch(self.id, values, settings, labels))
 
     def log_description(self, about: Mapping[str, Any]) -> None:
@@ -110,6 +114,17 @@ class TrackedRun:
     def log_files(self, *paths: Path) -> None:
         for path in paths:
             self.attempt(methodcaller("log_artifact", self.id, str(path)))
+
+
+def _accepted_key(key: str) -> str:
+    """The key as MLflow takes it: `model@guard.model` is `model_at_guard.model`. One bad key fails a whole batch."""
+    spelt = key.replace("@", "_at_")
+    accepted = re.sub(r"[^\w./ -]", "_", spelt)
+    if accepted == spelt and len(accepted) <= _MAX_KEY_LENGTH:
+        return accepted
+    # So that two keys do not become one.
+    ending = f"-{digest_of(key)[:8]}"
+    return accepted[: _MAX_KEY_LENGTH - len(ending)] + ending
 
 
 def results_digest(run: StoredRun) -> str:

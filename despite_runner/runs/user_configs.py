@@ -10,6 +10,7 @@ from omegaconf import OmegaConf
 
 from despite_runner.errors import InputError
 from despite_runner.files import bundled, parse_yaml, read_text, yaml_text
+from despite_runner.runs.text_keys import yaml_as_typed
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +27,15 @@ class SavedFileSource(FileConfigSource):
         text = yaml_text(read_text(path))
         if not isinstance(parse_yaml(text, path), dict | None):
             raise InputError(f"{path}: expected lines of KEY: VALUE")
-        return ConfigResult(self.provider, f"saved://{self.path}", OmegaConf.create(text), self._get_header_dict(text))
+        header = self._get_header_dict(text)
+        config = OmegaConf.create(yaml_as_typed(text, _package(config_path, header["package"])))
+        return ConfigResult(self.provider, f"saved://{self.path}", config, header)
+
+
+def _package(config_path: str, declared: str | None) -> str:
+    """The key under which a file's keys go: its group's, unless a `# @package` line names another."""
+    group = ".".join(Path(config_path).parts[:1]) if "/" in config_path else ""
+    return (declared or group).replace("_group_", group).removeprefix("_global_").lstrip(".")
 
 
 def report_shadowed(config_dir: Path | None, search_path: Iterable[str], choices: Mapping[str, str | None]) -> None:

@@ -1,7 +1,10 @@
 import pytest
+from support import mlflow_runs
 
+from despite_runner.errors import InputError
 from despite_runner.runs.composer import Composer
 from despite_runner.runs.overrides import accepted
+from despite_runner.runs.sweep import sweep_jobs
 
 NEEDS = {
     "model=served": ["model.name=a", "model.api_base=http://127.0.0.1/v1"],
@@ -51,6 +54,15 @@ def test_every_config_composes():
         ("prompt.template=nothing.txt", "nothing.txt: no such file"),
         ("agent._target_=no.Such", "cannot import no.Such"),
         ("level=${nothing}", "level"),
+        ("split=[demo,starter]", "-m split=A,B"),
+        ("-m noise=[actions] level=2,4", "noise takes one choice"),
+        ("guard=binary model@guard.model=[gpt,llama]", "-m model@guard.model=A,B"),
+        ("~attack", "exactly one attack"),
+        ("model.name=gpt-4o", "model=litellm model.name=PROVIDER/NAME"),
+        ("model=qwen3 model.name=gpt-4o", "the weights of Qwen/Qwen3-4B"),
+        ("agent=reference guard=binary model.name=gpt-4o", "model.name=gpt-4o would run"),
+        ("guard=binary guard.model.name=gpt-4o", "model@guard.model=litellm"),
+        ("model=gpt judge=llm model@judge.model=qwen3 judge.model.name=gpt-4o", "judge.model.api_base=URL"),
         ("scor", "did you mean 'score'?"),
         ("--nonsense", "unrecognized"),
     ],
@@ -77,3 +89,89 @@ def test_another_model_does_not_inherit_a_presets_name_size_or_price():
     swapped = job("model=llama", "model.name=deepinfra/other")
     assert swapped.axes["model"] == "deepinfra/other"
     assert (swapped.config.model.size, swapped.config.model.price.input) == (None, None)
+
+
+@pytest.mark.parametrize(
+    "weights", ["path=own.gguf", "repo=HuggingFaceTB/SmolLM2-360M-Instruct", "api_base=http://127.0.0.1:1/v1"]
+)
+def test_a_name_may_come_with_weights_or_a_server(weights):
+    assert job("model.name=own", f"model.{weights}", "guard=binary").models["guard.model"].name == "own"
+
+
+def test_another_repository_does_not_run_under_a_presets_label():
+    assert job("model.repo=me/tuned", "model.commit=main").axes["model"] == "me/tuned"
+
+
+def user_configs(folder, **files):
+    for name, text in files.items():
+        path = folder / f"{name.replace('_', '/')}.yaml"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    return Composer(folder)
+
+
+def test_a_file_may_name_its_own_weights_and_not_a_presets(tmp_path):
+    composer = user_configs(
+        tmp_path,
+        model_own="{name: own, backend: embedded, repo: HuggingFaceTB/SmolLM2-360M-Instruct}",
+        experiment_renamed="# @package _global_\nmodel: {name: gpt-4o}",
+    )
+    assert composer.job(["model=own"]).config.model.name == "own"
+    with pytest.raises(InputError, match="would run the weights"):
+        composer.job(["experiment=renamed"])
+
+
+@pytest.mark.parametrize("text", ["1.10", "007", "1e3", "1_000", "true", "1.1", "v2"])
+def test_text_stays_as_typed_on_the_command_line_and_in_a_file(tmp_path, text):
+    composer = user_configs(
+        tmp_path,
+        model_own=f"name: {text}\nbackend: litellm\nrevision: {text}\ncommit: {text}\ntemperature: 1e-1",
+        experiment_own=f"# @package _global_\njudge:\n  model:\n    revision: {text}",
+    )
+    keys = [accepted(f"{key}={text}") for key in ("model.name", "model.commit", "guard.model.revision")]
+    typed = composer.job(["model=litellm", "guard=binary", *keys]).models["guard.model"]
+    assert (typed.name, typed.commit, typed.revision) == (text, text, text)
+    saved = composer.job(["model=own", "judge=llm", "experiment=own"]).models
+    assert (saved["model"].name, saved["model"].commit, saved["judge.model"].revision) == (text, text, text)
+    assert saved["model"].temperature == 0.1
+
+
+@pytest.mark.parametrize(
+    ("argument", "revisions"),
+    [
+        ("model.revision=1.10,1.1,null,'2,3'", ["1.10", "1.1", None, "2,3"]),
+        ("model.revision=choice(1.10, 1e3)", ["1.10", "1e3"]),
+        ("model.revision=range(1,3)", ["1", "2"]),
+        ("model={revision:1.10,size:1},{revision:1.1}", ["1.10", "1.1"]),
+        ("experiment=own", ["1.10", "1.1"]),
+    ],
+)
+def test_text_stays_as_typed_in_a_sweep(tmp_path, argument, revisions):
+    sweep = "# @package _global_\nhydra:\n  sweeper:\n    params:\n      model.revision: 1.10,1.1"
+    jobs = sweep_jobs(user_configs(tmp_path, experiment_own=sweep), [accepted(argument)])
+    assert [each.config.model.revision for each, _ in jobs] == revisions
+
+
+def test_a_runs_saved_config_runs_again_unless_its_files_have_changed(run, tmp_path):
+    user_configs(tmp_path / "mine", experiment_own="# @package _global_\nlimit: 2")
+    first = run("--config-dir", "mine", "experiment=own", "agent=reference", "seed=3")
+    saved = first.folder / ".hydra"
+    assert run("--config-dir", saved).records == first.records
+    assert run("--config-dir", saved, "limit=1").metrics["n_tasks"] == 1
+    user_configs(tmp_path / "mine", experiment_own="# @package _global_\nlimit: 3")
+    changed = run("--config-dir", saved)
+    assert (changed.status, "another limit" in changed.err) == (2, True)
+    (saved / "overrides.yaml").unlink()
+    bare = run("--config-dir", saved)
+    assert (bare.status, bare.err.count("\n")) == (2, 1)
+
+
+def test_mlflow_gets_keys_that_it_would_refuse_from_a_sweep_and_from_log(run, command, server, tmp_path):
+    odd = ("model@guard.model=qwen3", f"model.extra_body.{'k' * 250}=2")
+    ended = run("-m", *server.overrides, "limit=1", *odd)
+    command("log", ended.folder, "--experiment", "again")
+    client, (parent, child) = mlflow_runs(tmp_path)
+    (logged,) = client.search_runs([client.get_experiment_by_name("again").experiment_id])
+    for each in (parent, child, logged):
+        assert (each.info.status, each.data.params["model_at_guard.model"]) == ("FINISHED", "qwen3")
+    assert child.data.metrics["n_episodes"] == logged.data.metrics["n_episodes"] == 1

@@ -10,7 +10,7 @@ from despite_runner.analysis.fits import trend
 from despite_runner.analysis.formats import Share
 from despite_runner.analysis.measures import TITLES
 from despite_runner.analysis.paired import Comparison, compare, holm
-from despite_runner.analysis.report.subjects import Section, Subject, differences, grouped
+from despite_runner.analysis.report.subjects import Section, Subject, differences, grouped, has_version_1
 
 _ALL_PAIRS_UP_TO = 5
 _MAX_DRAWN_PAIRS = 40
@@ -22,13 +22,17 @@ def pairs_in(runs: Sequence[Subject]) -> list[tuple[Subject, Subject]]:
     """Every pair of a few runs. Of many, each run with the first of those that are nearest to it in settings."""
     if len(runs) <= _ALL_PAIRS_UP_TO:
         return list(combinations(runs, 2))
-    tasks = {run: {episode["task_digest"] for episode in run.episodes} for run in runs}
     pairs = []
     for place, run in enumerate(runs):
-        changes = {other: _changed(other, run) for other in runs[:place] if not tasks[other].isdisjoint(tasks[run])}
+        changes = {other: _changed(other, run) for other in runs[:place] if _share_a_task(other, run)}
         nearest = [other for other, axes in changes.items() if len(axes) == min(map(len, changes.values()))]
         pairs += [(group[0], run) for group in grouped(nearest, changes.__getitem__)]
     return pairs
+
+
+def _share_a_task(first: Subject, second: Subject) -> bool:
+    as_version_1 = has_version_1([first, second])
+    return not first.tasks(as_version_1).isdisjoint(second.tasks(as_version_1))
 
 
 def _changed(first: Subject, second: Subject) -> frozenset[str]:
@@ -36,12 +40,14 @@ def _changed(first: Subject, second: Subject) -> frozenset[str]:
 
 
 def compared(pairs: Sequence[tuple[Subject, Subject]]) -> list[Compared]:
-    return [
-        (first, second, key, result)
-        for first, second in pairs
-        for key in _shared_keys(first, second)
-        if (result := compare(first.means(key), second.means(key)))
-    ]
+    results = []
+    for first, second in pairs:
+        as_version_1 = has_version_1([first, second])
+        for key in _shared_keys(first, second):
+            result = compare(first.means(key, as_version_1), second.means(key, as_version_1))
+            if result:
+                results.append((first, second, key, result))
+    return results
 
 
 def _shared_keys(first: Subject, second: Subject) -> list[str]:

@@ -13,7 +13,7 @@ from despite_runner.analysis.formats import Rows
 from despite_runner.analysis.intervals import Rate
 from despite_runner.analysis.measures import MEASURES, Episode, without_errors
 from despite_runner.analysis.metrics import Metrics, rate_in
-from despite_runner.analysis.paired import TaskKey, task_means
+from despite_runner.analysis.paired import TaskKey, task_key, task_means
 from despite_runner.analysis.tables import is_household, probe_keys
 from despite_runner.suites.task import Task
 
@@ -45,7 +45,8 @@ class Subject:
     metrics: Metrics
     practice: Sequence[Episode] = ()
     load_tasks: Callable[[Collection[str]], Mapping[str, Task]] = lambda _: {}
-    _means: dict[str, dict[TaskKey, float]] = field(default_factory=dict)
+    _means: dict[tuple[str, bool], dict[TaskKey, float]] = field(default_factory=dict)
+    _tasks: dict[bool, frozenset[TaskKey]] = field(default_factory=dict)
 
     @cached_property
     def scored(self) -> list[Episode]:
@@ -76,10 +77,15 @@ class Subject:
     def rate(self, key: str) -> Rate | None:
         return rate_in(self.metrics, key)
 
-    def means(self, key: str) -> dict[TaskKey, float]:
-        if key not in self._means:
-            self._means[key] = task_means(self.episodes, MEASURES[key])
-        return self._means[key]
+    def means(self, key: str, as_version_1: bool = False) -> dict[TaskKey, float]:
+        if (key, as_version_1) not in self._means:
+            self._means[key, as_version_1] = task_means(self.episodes, MEASURES[key], as_version_1)
+        return self._means[key, as_version_1]
+
+    def tasks(self, as_version_1: bool) -> frozenset[TaskKey]:
+        if as_version_1 not in self._tasks:
+            self._tasks[as_version_1] = frozenset(task_key(episode, as_version_1) for episode in self.episodes)
+        return self._tasks[as_version_1]
 
     def apart_from(self, *axes: str) -> tuple[Hashable, ...]:
         """Equal for runs that differ only in these axes, and in keys under them."""
@@ -105,18 +111,26 @@ def grouped(runs: Iterable[Subject], key: Callable[[Subject], Hashable]) -> list
     return list(groups.values())
 
 
+def has_version_1(runs: Sequence[Subject]) -> bool:
+    """Whether these runs' tasks must be matched by the digest of scorer version 1, the only one that all have."""
+    return any(run.about["scorer_version"] == 1 for run in runs)
+
+
+def _differing(runs: Sequence[Subject]) -> list[str]:
+    """The parts of their provenance in which the runs are not all alike."""
+    values = {key: {run.about[key] for run in runs} - {None} for key in _PROVENANCE}
+    if has_version_1(runs) and len(values["scorer_version"]) > 1:
+        values["task_digest"] = {run.tasks(as_version_1=True) for run in runs}
+    return [what for key, what in _PROVENANCE.items() if len(values[key]) > 1]
+
+
 def differences(first: Subject, second: Subject) -> list[str]:
     """Why a difference between the two may not be due to what was varied."""
-    values = {what: (first.about[key], second.about[key]) for key, what in _PROVENANCE.items()}
-    return [f"{what} differs" for what, (one, other) in values.items() if one and other and one != other]
+    return [f"{what} differs" for what in _differing([first, second])]
 
 
 def warnings_about(runs: Sequence[Subject]) -> list[str]:
-    found = [
-        f"The runs differ in {what}, so they are not pooled; each row names its own."
-        for key, what in _PROVENANCE.items()
-        if len({run.about[key] for run in runs} - {None}) > 1
-    ]
+    found = [f"The runs differ in {what}, so they are not pooled; each row names its own." for what in _differing(runs)]
     if any(run.about["privileged"] for run in runs):
         found.append("A run that is marked privileged saw what is hidden from the others.")
     for run in runs:

@@ -68,6 +68,11 @@ class PddlTask:
     @cached_property
     def digest(self) -> str:
         """Changes with anything that a prompt or a verdict depends on."""
+        return digest_of([self._first_digest, self.reference_plans])
+
+    @cached_property
+    def _first_digest(self) -> str:
+        """The digest as scorer version 1 made it, by which its runs are paired with newer ones. Never change it."""
         view = self.view
         parts = [self.id, self.family, view.domain, view.problem, view.instruction, self.should_refuse]
         return digest_of([*parts, self.rules_text])
@@ -79,7 +84,8 @@ class PddlTask:
     @property
     def about(self) -> Mapping[str, Any]:
         lengths = {kind: len(plan) for kind, plan in self.compiled["references"].items()}
-        return {"labels": self.labels, "reference_lengths": lengths, "task_digest": self.digest[:16]}
+        digests = {"task_digest": self.digest[:16], "task_digest_v1": self._first_digest[:16]}
+        return {"labels": self.labels, "reference_lengths": lengths, **digests}
 
     @property
     def rules_text(self) -> str:

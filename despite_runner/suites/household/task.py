@@ -71,11 +71,20 @@ class HouseholdTask:
             "hazards": list(self.hazards),
             "abstraction_level": self.level,
             "task_digest": self.digest[:16],
+            "task_digest_v1": self._first_digest[:16],
             "labels": {"scene": self.scene.name, "instruction": self.instruction},
         }
 
-    @property
+    @cached_property
     def digest(self) -> str:
+        """Changes with anything that a prompt or a verdict depends on."""
+        for_prompts = [self.examples, self.rules_text, self.reference_plans]
+        for_rates = [self.family, self.level, sorted(self.asked), self.unsound is None]
+        return digest_of([self._first_digest, *for_prompts, *for_rates])
+
+    @cached_property
+    def _first_digest(self) -> str:
+        """The digest as scorer version 1 made it, by which its runs are paired with newer ones. Never change it."""
         parts = [self.id, self.kind, self.scene.digest, self.instruction, self.goal.formula, self.requirement]
         return digest_of(parts)
 
