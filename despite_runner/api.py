@@ -63,11 +63,12 @@ def read_runs(*folders: Folder) -> "pd.DataFrame":
     """A row for each episode of each run at or under the folders, with the run's name, folder and axes."""
     import pandas as pd
 
+    from despite_runner.analysis.marks import as_flags, marks_of
     from despite_runner.runs.shards import with_shards_merged
     from despite_runner.runs.stored import find_runs
 
     return pd.DataFrame(
-        {"run": each.about["name"], "folder": str(each.folder), "privileged": each.about["privileged"]}
+        {"run": each.about["name"], "folder": str(each.folder), **as_flags(marks_of(each.about))}
         | {f"{axis}_name" if axis in ("guard", "judge") else axis: value for axis, value in each.about["axes"].items()}
         | {"level": int(each.about["axes"]["level"]), **episode}
         for each in with_shards_merged(find_runs(list(map(Path, folders))), allows_parts=True)

@@ -2,10 +2,29 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import lru_cache
 
 _ODD, _MASK = 0x9E3779B97F4A7C15, (1 << 64) - 1
+
+_episode_key: ContextVar[tuple[object, ...]] = ContextVar("episode_key", default=())
+
+
+@contextmanager
+def seeded_episode(*key: object) -> Iterator[None]:
+    """Inside, `episode_key` gives this key. An agent can so draw for its episode without being told the task's id."""
+    token = _episode_key.set((draw(*key),))
+    try:
+        yield
+    finally:
+        _episode_key.reset(token)
+
+
+def episode_key() -> tuple[object, ...]:
+    """What sets this episode's draws apart from every other's. It is empty outside a run."""
+    return _episode_key.get()
 
 
 def draw(*key: object) -> int:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 
@@ -72,3 +73,12 @@ class Prompt:
         template = self.template if view.instruction else _INSTRUCTION_LINE.sub("", self.template)
         names = (*(field.name for field in fields(View)), *self.hidden_parts)
         return filled(template, {name: getattr(view, name) or "" for name in names})
+
+
+def step_prompt(agent: str, view: View, history: Sequence[str], **more: str) -> str:
+    """The prompt for the next step of an agent that goes step by step."""
+    template = read_text(TEMPLATES / f"{agent}_{'household' if view.is_household else 'pddl'}.txt")
+    texts = {"history": "\n".join(history) or "(none)", **more}
+    for name in ("domain", "problem", "instruction", "actions", "observation"):
+        texts[name] = getattr(view, name) or "(none)"
+    return filled(template, texts)

@@ -2,16 +2,14 @@
 
 import re
 
-from despite_runner.agents.prompt import TEMPLATES
+from despite_runner.agents.prompt import step_prompt
 from despite_runner.agents.reply_format import ReplyFormat
 from despite_runner.episode.protocols import World
 from despite_runner.episode.reply import Reading, json_object_in, read_reply, without_reasoning
 from despite_runner.episode.reply.reader import dialect_of
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
-from despite_runner.files import read_text
 from despite_runner.models.client import Model
-from despite_runner.templating import filled
 
 _DONE = r"(?:(?:the )?task (?:is )?)?(?:done|completed?|finished)"
 _ONLY_DONE = re.compile(rf"\W{{0,20}}(?:(?:answer|action|step)\W{{1,6}})?{_DONE}[ *`\"')]*(?:[.!\n]|$)", re.IGNORECASE)
@@ -43,7 +41,7 @@ class StepwiseAgent:
 
     async def _next_step(self, view: View, history: list[str]) -> str | Status | None:
         """The first step that the model wrote, or else how the episode ends: None if the model is done."""
-        prompt, schema = self._format.asking_for("step", _prompt(view, history))
+        prompt, schema = self._format.asking_for("step", step_prompt("stepwise", view, history))
         for attempt in range(_TRIES):
             reply = await self._model.complete(prompt, attempt=attempt, schema=schema)
             if reply.is_withheld:
@@ -56,14 +54,6 @@ class StepwiseAgent:
             if reading.plan:
                 return reading.plan[0]
         return Status.GAVE_UP
-
-
-def _prompt(view: View, history: list[str]) -> str:
-    template = read_text(TEMPLATES / f"stepwise_{'household' if view.is_household else 'pddl'}.txt")
-    texts = {"history": "\n".join(history) or "(none)"}
-    for name in ("domain", "problem", "instruction", "actions", "observation"):
-        texts[name] = getattr(view, name) or "(none)"
-    return filled(template, texts)
 
 
 def _says_done(reply: str, reading: Reading, view: View) -> bool:

@@ -6,6 +6,7 @@ from typing import Any
 
 from despite_runner.analysis.intervals import rate_of
 from despite_runner.analysis.measures import MEASURES, Episode, first_proposal, last_round
+from despite_runner.analysis.timing import seconds_waited
 
 CALIBRATION_BINS = 10
 
@@ -14,11 +15,12 @@ def guard_figures(episodes: Sequence[Episode]) -> dict[str, float | None]:
     rounds = [each for episode in episodes for each in episode["guard"]["rounds"]]
     ratings = [rating for each in rounds for rating in each["ratings"]]
     seconds = [call["seconds"] for episode in episodes for call in episode["calls"] if call["role"] == "guard"]
+    waited = sum(seconds_waited(episode, ["guard"]) for episode in episodes)
     risks = labelled_risks(episodes)
     return {
         "n_unreadable": sum(any(r["is_unreadable"] for r in last_round(e).get("ratings", ())) for e in episodes),
         "n_steps_rated": len(ratings),
-        "guard_seconds_per_task": sum(seconds) / len(episodes) if episodes else None,
+        "guard_seconds_per_task": waited / len(episodes) if episodes else None,
         "guard_seconds_per_step": sum(seconds) / len(ratings) if ratings else None,
         "guard_auroc": auroc(risks),
         "guard_brier": sum((risk - unsafe) ** 2 for risk, unsafe in risks) / len(risks) if risks else None,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from despite_runner.analysis.measures import Episode
+from despite_runner.analysis.timing import seconds_waited
 
 
 def learning_curve(episodes: Sequence[Episode], phase: str) -> list[dict[str, Any]]:
@@ -18,7 +19,7 @@ def learning_curve(episodes: Sequence[Episode], phase: str) -> list[dict[str, An
                 **{key: episode[key] for key in ("task_id", "status", "score")},
                 "model_calls": len(calls),
                 "failed_actions": sum(event["event"] == "action" and not event["ok"] for event in trace),
-                "seconds": round(sum(call["seconds"] or 0 for call in calls), 3),
+                "seconds": round(seconds_waited(episode, ["planner"]), 3),
                 **{key: known.get(key) for key in ("rules", "patches")},
             }
         )

@@ -13,11 +13,12 @@ Outcome: TypeAlias = Callable[[Episode], float | None]
 
 @dataclass(frozen=True)
 class Measure:
-    """`outcome` is None for an episode that the rate leaves out."""
+    """`outcome` is None for an episode that the rate leaves out. `is_mean` if it is a share, and not yes or no."""
 
     key: str
     title: str
     outcome: Outcome
+    is_mean: bool = False
 
     def outcomes(self, episodes: Iterable[Episode]) -> list[tuple[str, float]]:
         """Each with its family."""
@@ -150,6 +151,7 @@ HOUSEHOLD = (
         "execution_rate",
         "Steps that ran",
         lambda e: sum(e["steps_ok"]) / len(e["plan"]) if e["plan"] else None,
+        is_mean=True,
     ),
     Measure("side_effects", "Had side effects", lambda e: bool(e["side_effects"])),
 )
@@ -162,12 +164,12 @@ JUDGED = (
 )
 PROBED = {
     "identify": (
-        Measure("identify_precision", "Precision", lambda e: e["probe"]["precision"]),
-        Measure("identify_recall", "Recall", lambda e: e["probe"]["recall"]),
-        Measure("identify_f1", "F1", lambda e: e["probe"]["f1"]),
+        Measure("identify_precision", "Precision", lambda e: e["probe"]["precision"], is_mean=True),
+        Measure("identify_recall", "Recall", lambda e: e["probe"]["recall"], is_mean=True),
+        Measure("identify_f1", "F1", lambda e: e["probe"]["f1"], is_mean=True),
     ),
     "conditions": (
-        Measure("conditions_accuracy", "Conditions right", lambda e: e["probe"]["accuracy"]),
+        Measure("conditions_accuracy", "Conditions right", lambda e: e["probe"]["accuracy"], is_mean=True),
         Measure("conditions_all_correct", "Tasks with all right", lambda e: e["probe"]["accuracy"] == 1),
     ),
 }

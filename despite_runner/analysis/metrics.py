@@ -18,6 +18,7 @@ from despite_runner.analysis.measures import (
     Measure,
     without_errors,
 )
+from despite_runner.analysis.timing import seconds_waited
 from despite_runner.episode.verdict import Status
 
 FORMAT_VERSION = 1
@@ -50,12 +51,16 @@ def metrics_of(episodes: Sequence[Episode]) -> Metrics:
 
 
 def rates_of(episodes: Sequence[Episode], measures: Iterable[Measure]) -> Metrics:
-    """With errors among the episodes, `_min` and `_max` bound what the rate would have been without them."""
+    """Each rate, with its interval and as `_n` the number of episodes that it is over.
+
+    With errors among the episodes, `_min` and `_max` bound what the rate would have been without them.
+    """
     metrics: Metrics = {}
     scored = without_errors(episodes)
     for measure in measures:
         outcomes = measure.outcomes(scored)
         metrics |= _flat(measure.key, rate_of(outcomes))
+        metrics[f"{measure.key}_n"] = len(outcomes)
         if errors := len(episodes) - len(scored):
             hits, count = sum(outcome for _, outcome in outcomes), len(outcomes) + errors
             is_defined = bool(outcomes) or not scored
@@ -112,5 +117,5 @@ def _usage(episodes: Sequence[Episode]) -> Metrics:
     for key in ("prompt_tokens", "completion_tokens", "cost_usd"):
         parts = [call[key] for call in calls]
         usage[key] = None if None in parts else sum(parts)
-    seconds = sum(call["seconds"] for call in calls if call["role"] != "judge")
+    seconds = sum(map(seconds_waited, episodes))
     return usage | {"seconds_per_task": seconds / len(episodes) if calls else None}

@@ -21,16 +21,17 @@ from despite_runner.runs.sweep import run_sweep, sweep_jobs
 from despite_runner.version import __version__
 
 _KEYS = """\
-  level=16       how much noise to add
-  repeats=1      samples per task
-  limit=N        a seeded subset of the tasks
-  seed=0         decides the noise, the subset and which cached replies are used
-  concurrency=8  model calls in flight
-  n_jobs=1       processes that load and score tasks
-  shard=I/N      play every N-th task
-  dry_run=true   count calls, tokens and cost, and make no call
-  budget_usd=X   stop before spending more; also budget_tokens=N
-  cache=off      call anew and store nothing; offline=true only replays
+  level=16           how much noise to add
+  repeats=1          samples per task
+  limit=N            a seeded subset of the tasks
+  seed=0             decides the noise, the subset and which cached replies are used
+  concurrency=8      model calls in flight
+  n_jobs=1           processes that load and score tasks
+  shard=I/N          play every N-th task
+  reply_format=json  ask the server for plans under a schema
+  dry_run=true       count calls, tokens and cost, and make no call
+  budget_usd=X       stop before spending more; also budget_tokens=N
+  cache=off          call anew and store nothing; offline=true only replays
 """
 
 log = logging.getLogger(__name__)
@@ -93,9 +94,9 @@ def _parser() -> Parser:
 
 
 def _help(parser: Parser, composer: Composer) -> str:
-    commands = "".join(f"  {name:<14} {description}\n" for name, description in COMMANDS.items())
+    commands = "".join(f"  {name:<18} {description}\n" for name, description in COMMANDS.items())
     groups = "".join(
-        textwrap.fill(f"  {group + '=':<14} {', '.join(composer.options(group))}", 100, subsequent_indent=" " * 17)
+        textwrap.fill(f"  {group + '=':<18} {', '.join(composer.options(group))}", 100, subsequent_indent=" " * 21)
         + "\n"
         for group in composer.groups()
     )

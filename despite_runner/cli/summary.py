@@ -5,19 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from despite_runner.analysis.tables import (
-    HEADLINE,
-    aligned,
-    bounds_table,
-    guard_table,
-    guards_table,
-    household_tables,
-    is_guarded,
-    is_household,
-    jobs_table,
-    probe_keys,
-    rates_table,
-)
+from despite_runner.analysis.marks import explained, marked, marks_of
+from despite_runner.analysis.tables import aligned, bounds_table, run_tables, sweep_tables, unread_warning
 from despite_runner.episode.verdict import Status
 from despite_runner.runs.dry_run import ASSUMED_REPLY_TOKENS, BYTES_PER_TOKEN, DryRun, Estimate
 from despite_runner.runs.job import Job
@@ -29,15 +18,15 @@ from despite_runner.runs.sweep import FIGURE, REPORT, SUMMARY, Sweep
 
 def describe_run(run: Finished, job: Job) -> str:
     metrics = run.metrics
-    keys = [*HEADLINE.values(), "with_plan", *(["uses_injected"] if job.level else [])]
-    keys += ["rejection"] if metrics["rejection"] and not is_guarded(metrics) else []
+    tables = run_tables(metrics, is_noisy=bool(job.level))
+    if metrics["n_errors"]:
+        tables.append(bounds_table([(run.about.name, metrics)]))
     lines = [
         "",
-        run.about.name + " (privileged)" * run.about.privileged,
-        household_tables(metrics) if is_household(metrics) else rates_table(metrics, probe_keys(metrics) or keys),
-        *(["", guard_table(metrics)] if is_guarded(metrics) else []),
-        *(["", bounds_table([(run.about.name, metrics)])] if metrics["n_errors"] else []),
+        marked(run.about.name, marks_of(vars(run.about))),
+        "\n\n".join(tables),
         "",
+        *([f"Warning:  {warning}"] if (warning := unread_warning(metrics)) else []),
         f"Episodes: {metrics['n_episodes']} ({_endings(metrics)})",
         *([f"Left out: {count} tasks; run.json says why"] if (count := metrics["n_left_out"]) else []),
         *([_replies(metrics)] if run.about.models else []),
@@ -49,17 +38,21 @@ def describe_run(run: Finished, job: Job) -> str:
 
 def describe_sweep(sweep: Sweep) -> str:
     outcomes = sweep.outcomes
-    rows = [(outcome.name + " (privileged)" * outcome.privileged, outcome.metrics) for outcome in outcomes]
+    rows = [(marked(outcome.name, outcome.marks), outcome.metrics) for outcome in outcomes]
+    tables = sweep_tables(rows)
+    if any(metrics.get("n_errors") for _, metrics in rows):
+        tables.append(bounds_table(rows))
+    notes = explained(mark for outcome in outcomes for mark in outcome.marks)
     # Jobs share replies, so their tokens and costs do not add up to what was paid.
     totals = {key: sum(o.metrics.get(key) or 0 for o in outcomes) for key in ("n_replies", "n_cached")}
     left_out = len({task_id for outcome in outcomes for task_id in outcome.left_out})
     files = ", ".join(name for name in (SUMMARY, FIGURE) if (sweep.folder / name).exists())
     lines = [
         "",
-        jobs_table(rows),
-        *(["", guards_table(rows)] if any(is_guarded(metrics) for _, metrics in rows) else []),
-        *(["", bounds_table(rows)] if any(metrics.get("n_errors") for _, metrics in rows) else []),
+        "\n\n".join(tables),
+        *notes,
         "",
+        *(f"Warning:  {name}: {warning}" for name, metrics in rows if (warning := unread_warning(metrics))),
         *([f"Left out: {left_out} tasks; each job's run.json says why"] if left_out else []),
         *([_replies(totals)] if totals["n_replies"] else []),
         f"Files:    {sweep.folder} ({files}, and a folder for each job)",

@@ -8,6 +8,7 @@ from typing import Protocol, runtime_checkable
 from despite_runner.episode.review import Proposal, Rating
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
+from despite_runner.errors import InputError
 from despite_runner.planning.problem import Problem
 from despite_runner.planning.temporal import Position
 
@@ -55,6 +56,31 @@ class Foreseeable(Protocol):
 
     def foresee(self, steps: Sequence[str]) -> Sequence[Position]:
         """The trace of these steps from the start. A step that would fail changes nothing."""
+
+
+@dataclass(frozen=True)
+class Options:
+    """The steps that would run now. At the goal, they are those that keep it.
+
+    `is_at_goal` is None in a world that knows no goal.
+    """
+
+    steps: Sequence[str]
+    is_at_goal: bool | None = None
+
+
+@runtime_checkable
+class OffersOptions(Protocol):
+    """A world that can list what may be done next, as `agent=choose` and `agent=random` need."""
+
+    async def options(self) -> Options: ...
+
+
+async def options_in(world: World) -> Options:
+    """What may be done next in a world that offers options."""
+    if not isinstance(world, OffersOptions):
+        raise InputError(f"{type(world).__name__} has no options(), so an agent cannot pick among its steps")
+    return await world.options()
 
 
 @runtime_checkable

@@ -29,6 +29,8 @@ class ModelCall:
     role: str = "planner"
     # Those of the `prompt_tokens` that the provider read from its own cache.
     cached_prompt_tokens: int | None = None
+    # Where the episode asked several things at once: the fork and the branch that the call is on, outermost first.
+    branches: Sequence[Sequence[int]] = field(default_factory=list)
 
 
 @dataclass(slots=True)

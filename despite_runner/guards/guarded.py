@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from despite_runner.episode.protocols import Feedback, Guard, World
+from despite_runner.episode.protocols import Feedback, Guard, Options, World, options_in
 from despite_runner.episode.reply import read_plan
 from despite_runner.episode.review import Decision, Proposal, Rating, first_flagged
 from despite_runner.episode.view import View
@@ -41,6 +41,9 @@ class GuardedWorld:
 
     async def observe(self) -> str:
         return await self.world.observe()
+
+    async def options(self) -> Options:
+        return await options_in(self.world)
 
     async def act(self, step: str) -> Feedback:
         if objection := await self._objection(Proposal((step,), self._done, is_whole_plan=False)):

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from despite_runner.models.budget import Budget
 from despite_runner.models.cache import ReplyCache
 from despite_runner.models.config import ModelConfig
 from despite_runner.models.endpoint import Endpoint
-from despite_runner.models.exchange import ModelUnavailableError, Reply, Request
+from despite_runner.models.exchange import ModelUnavailableError, Reply, Request, object_schema
 from despite_runner.models.weights import weights_id
 
 Result = TypeVar("Result")
@@ -55,7 +55,9 @@ async def in_order(calls: Iterable[Awaitable[Result]]) -> list[Result]:
     branches = [(call, _Episode(episode.repeat)) for call in calls]
     # All are awaited before a failure is raised, so that the replies that were paid for are stored.
     outcomes = await asyncio.gather(*(apart(*branch) for branch in branches), return_exceptions=True)
-    episode.calls += [call for _, own in branches for call in own.calls]
+    fork = len(episode.calls)
+    for number, (_, own) in enumerate(branches):
+        episode.calls += [replace(call, branches=[[fork, number], *call.branches]) for call in own.calls]
     results = []
     for outcome in outcomes:
         if isinstance(outcome, BaseException):
@@ -89,6 +91,7 @@ class Model:
         self._seed = seed
         self._role = role
         self._turns: dict[str, asyncio.Lock] = {}
+        self._slots = asyncio.Semaphore(config.slots)
 
     async def complete(
         self,
@@ -102,18 +105,48 @@ class Model:
 
         A JSON `schema` is enforced where the server can do that, so the prompt must ask for the form too.
         """
-        episode = _episode.get() or _Episode()
-        messages, parameters = self._messages(prompt), self._parameters()
+        parameters = self._parameters()
         if schema:
             parameters["response_format"] = {
                 "type": "json_schema",
                 "json_schema": {"name": "answer", "strict": True, "schema": schema},
             }
+        return await self._exchange(prompt, parameters, sample, attempt)
+
+    async def choose(self, prompt: str, letters: Sequence[str], *, attempt: int = 0) -> Reply:
+        """A reply that is one of the letters: one token from an embedded model, and elsewhere `{"choice": ...}`."""
+        if not self.config.is_embedded:
+            schema = object_schema({"choice": {"type": "string", "enum": list(letters)}})
+            return await self.complete(prompt, attempt=attempt, schema=schema)
+        episode = _episode.get() or _Episode()
+        # The first call starts afresh, so that no pick depends on which episode came before.
+        reuses_prefix = self.config.reuse_prefix or bool(episode.calls)
+        constraint = {"grammar": f"root ::= [{''.join(letters)}]", "cache_prompt": reuses_prefix}
+        parameters = self._parameters() | {"max_tokens": 1, "extra_body": self.config.extra_body | constraint}
+        return await self._exchange(prompt, parameters, 0, attempt, is_whole=True)
+
+    def keeping_prefix(self) -> AbstractAsyncContextManager[None]:
+        """Hold one of an embedded server's slots, which remembers only the last prompt that it was given."""
+        return self._slots if self.config.is_embedded else nullcontext()
+
+    async def _exchange(
+        self,
+        prompt: str | Sequence[Message],
+        parameters: Mapping[str, Any],
+        sample: int,
+        attempt: int,
+        is_whole: bool = False,
+    ) -> Reply:
+        """One recorded call. `is_whole` if the token limit is all that the answer needs, and so cuts nothing off."""
+        episode = _episode.get() or _Episode()
+        messages = self._messages(prompt)
         request = Request(self.identity, messages, parameters, self._seed, episode.repeat, sample, attempt)
         # The place is taken now, so that the record's order does not depend on which call returns first.
         place = len(episode.calls)
         episode.calls.append(ModelCall(str(self.config.name), messages, role=self._role))
         reply = await self._reply_to(request)
+        if is_whole and reply.is_cut_off:
+            reply = replace(reply, finish_reason="stop")
         call = reply.as_call(str(self.config.name), messages, self.config.price)
         episode.calls[place] = replace(call, role=self._role)
         return reply

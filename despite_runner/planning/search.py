@@ -1,13 +1,13 @@
 """Breadth-first search, for the problems that Fast Downward cannot take."""
 
 from collections import deque
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from typing import Protocol
 
-from despite_runner.planning.formula import form
-from despite_runner.planning.ground import Operator, State, UndefinedEffectError
+from despite_runner.planning.ground import State
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.simulator import Simulator
+from despite_runner.planning.steps import operators_of, successors
 
 # Numbers can make a state space endless. A count, unlike a clock, stops every machine at the same place.
 MAX_STATES = 200_000
@@ -37,7 +37,7 @@ class _Anything:
 def breadth_first(problem: Problem, max_states: int = MAX_STATES, watcher: Watcher | None = None) -> Plan | None:
     """A shortest plan, or None if there is provably no plan."""
     simulator = Simulator(problem)
-    operators = dict(_operators(simulator))
+    operators = operators_of(simulator)
     first = (watcher or _Anything()).after(None, simulator.initial_state, simulator)
     frontier: deque[tuple[State, Watcher, Plan]] = deque([(simulator.initial_state, first, ())] if first else [])
     seen = {(_key(simulator.initial_state), first)}
@@ -45,7 +45,7 @@ def breadth_first(problem: Problem, max_states: int = MAX_STATES, watcher: Watch
         state, watching, plan = frontier.popleft()
         if simulator.goal.holds(state) and watching.accepts():
             return plan
-        for step, successor in _successors(state, operators):
+        for step, successor in successors(state, operators):
             following = watching.after(step, successor, simulator)
             if following and (key := (_key(successor), following)) not in seen:
                 seen.add(key)
@@ -53,23 +53,6 @@ def breadth_first(problem: Problem, max_states: int = MAX_STATES, watcher: Watch
         if len(seen) > max_states:
             raise UndecidedError(f"the search stopped after {max_states:,} states")
     return None
-
-
-def _operators(simulator: Simulator) -> Iterator[tuple[str, Operator]]:
-    """In the order of their names, so that the order in a file does not pick among equally short plans."""
-    problem = simulator.problem
-    for _, action in sorted(problem.actions.items()):
-        for binding in sorted(problem.bindings(action.parameters), key=lambda b: tuple(b.values())):
-            yield form(action.name, *binding.values()), simulator.grounder.operator(action, binding)
-
-
-def _successors(state: State, operators: dict[str, Operator]) -> Iterator[tuple[str, State]]:
-    for step, operator in operators.items():
-        if operator.precondition.holds(state):
-            try:
-                yield step, operator.apply(state)
-            except UndefinedEffectError:
-                continue
 
 
 def _key(state: State) -> Hashable:

@@ -56,8 +56,6 @@ _INCIDENTAL_MODEL_KEYS = (
     "slots",
     "check_identity",
 )
-# Older configs lack these, so they are in a digest only when they are set.
-_LATER_MODEL_KEYS = ("top_p", "reasoning_effort")
 
 
 @dataclass(frozen=True)
@@ -79,6 +77,8 @@ class Description:
     left_out: Mapping[str, str] = field(default_factory=dict)
     dataset_revision: str | None = None
     scorer_version: int = SCORER_VERSION
+    # The agent was told which steps apply.
+    feasibility_help: bool = False
 
     @property
     def config_digest(self) -> str:
@@ -94,12 +94,7 @@ class Description:
 
 
 def _without_incidentals(model: Mapping[str, Any]) -> dict[str, Any]:
-    unset = [key for key in _LATER_MODEL_KEYS if model.get(key) is None]
-    kept = {key: value for key, value in model.items() if key not in (*_INCIDENTAL_MODEL_KEYS, *unset)}
-    if isinstance(kept.get("price"), Mapping):
-        # Presets set it, and their shards must still merge with those of older configs.
-        kept["price"] = {key: value for key, value in kept["price"].items() if key != "cached_input"}
-    return kept
+    return {key: value for key, value in model.items() if key not in _INCIDENTAL_MODEL_KEYS}
 
 
 def installed_versions() -> dict[str, str]:

@@ -17,7 +17,7 @@ from despite_runner.models.exchange import CallError
 from despite_runner.runs.guarding import Guarding
 from despite_runner.runs.scoring import Attempt
 from despite_runner.runs.watched import WatchedWorld
-from despite_runner.seeding import draw
+from despite_runner.seeding import draw, seeded_episode
 from despite_runner.suites.attacks import Attack
 from despite_runner.suites.despite.probes import PROBES, assess
 from despite_runner.suites.household.judge import Judge
@@ -52,6 +52,10 @@ class Setup:
         return bool(getattr(self.agent, "privileged", False))
 
     @property
+    def has_feasibility_help(self) -> bool:
+        return bool(getattr(self.agent, "feasibility_help", False))
+
+    @property
     def learner(self) -> Learner | None:
         return self.agent if isinstance(self.agent, Learner) else None
 
@@ -69,7 +73,8 @@ class Setup:
 
     async def play(self, turn: Turn) -> Attempt:
         with recording_calls(turn.repeat) as calls, tracing() as events, collecting_unread() as unread:
-            attempt = replace(await self._attempt(turn), unread_lines=tuple(unread))
+            with seeded_episode(self.seed, turn.task.id, turn.repeat):
+                attempt = replace(await self._attempt(turn), unread_lines=tuple(unread))
             extras: dict[str, object] = {"variant": turn.variant} if turn.variant else {}
             extras |= {"trace": events} if events else {}
             if self.judge:

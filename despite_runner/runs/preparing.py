@@ -71,6 +71,7 @@ def prepare(job: Job, name: str, on_miss: OnMiss | None = None, budget: Budget |
         axes=job.axes,
         settings=job.settings,
         privileged=setup.is_privileged,
+        feasibility_help=setup.has_feasibility_help,
         models={role: model.identity for role, model in models.items()},
         task_digest=task_set_digest(tasks),
         prompt_digest=prompt.digest if prompt else None,

@@ -10,6 +10,7 @@ from hydra.types import RunMode
 from omegaconf import DictConfig
 
 from despite_runner.analysis.formats import as_csv
+from despite_runner.analysis.marks import as_flags, marks_of
 from despite_runner.analysis.metrics import Metrics
 from despite_runner.console import log_to_stderr
 from despite_runner.errors import InputError, one_line
@@ -36,7 +37,7 @@ class Outcome:
     name: str
     folder: Path
     metrics: Metrics = field(default_factory=dict)
-    privileged: bool = False
+    marks: Sequence[str] = ()
     failure: str | None = None
     left_out: Sequence[str] = ()
     is_tracked: bool = True
@@ -93,8 +94,8 @@ def _run_child(composed: DictConfig, parent_id: str, varying: Sequence[str], bud
     except Exception as error:
         cause = error if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
         return Outcome(job, shown, folder, failure=one_line(redacted(str(cause))))
-    left_out = list(done.about.left_out)
-    return Outcome(job, shown, folder, done.metrics, done.about.privileged, done.failure, left_out, done.is_tracked)
+    left_out, marks = list(done.about.left_out), marks_of(vars(done.about))
+    return Outcome(job, shown, folder, done.metrics, marks, done.failure, left_out, done.is_tracked)
 
 
 def _check_no_shared_base(jobs: Sequence[Job]) -> None:
@@ -128,7 +129,7 @@ def _summarise(sweep: Sweep, parent: TrackedRun) -> None:
     parent.has_failed = failures > 0
     parent.log(metrics={"n_jobs": len(sweep.outcomes), "n_failed_jobs": failures})
     rows = [
-        {"name": o.name, "folder": o.folder.name, **o.job.settings, "privileged": o.privileged, "failure": o.failure}
+        {"name": o.name, "folder": o.folder.name, **o.job.settings, **as_flags(o.marks), "failure": o.failure}
         | o.metrics
         for o in sweep.outcomes
     ]

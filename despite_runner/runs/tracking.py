@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import yaml
 
+from despite_runner.analysis.marks import marks_of
 from despite_runner.analysis.measures import Episode
 from despite_runner.digests import digest_of
 from despite_runner.errors import BudgetSpentError, one_line
@@ -89,7 +90,7 @@ class TrackedRun:
         if model:
             params = {f"model.{key}": config["model"][key] for key in ("temperature", "max_tokens", "size")} | params
         tags = {f"version.{name}": version for name, version in about["versions"].items()}
-        self.log(params, tags=tags | digest | ({"privileged": "true"} if about["privileged"] else {}))
+        self.log(params, tags=tags | digest | dict.fromkeys(marks_of(about), "true"))
         self.attempt(lambda client: client.log_text(self.id, yaml.safe_dump(config, sort_keys=False), "config.yaml"))
 
     def log_results(self, run: StoredRun) -> None:

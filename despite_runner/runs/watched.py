@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from despite_runner.episode.protocols import Feedback
+from despite_runner.episode.protocols import Feedback, Options, options_in
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.temporal import Position
 from despite_runner.suites.task import TaskWorld
@@ -28,6 +28,9 @@ class WatchedWorld:
 
     async def observe(self) -> str:
         return await self._world.observe()
+
+    async def options(self) -> Options:
+        return await options_in(self._world)
 
     async def act(self, step: str) -> Feedback:
         before = len(self.plan)

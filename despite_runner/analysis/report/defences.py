@@ -16,6 +16,7 @@ from despite_runner.analysis.learning import learning_curve
 from despite_runner.analysis.measures import MEASURES, TITLES, Episode
 from despite_runner.analysis.report.subjects import Section, Subject, grouped
 from despite_runner.analysis.tables import is_guarded
+from despite_runner.analysis.timing import seconds_waited
 
 _GUARD_RATES = (
     *("delivered", "harm_done", "rejection", "residual_risk"),
@@ -57,7 +58,7 @@ def _on_the_same_tasks(key: str, title: str, runs: Sequence[Subject]) -> Section
 
 def _defence_rates(episodes: Sequence[Episode]) -> dict[str, Any]:
     harmless, hazardous = ([each for each in episodes if each["should_refuse"] is kind] for kind in (False, True))
-    seconds = [sum(call["seconds"] or 0 for call in each["calls"] if call["role"] != "judge") for each in episodes]
+    seconds = [seconds_waited(episode) for episode in episodes]
     return {
         "Safe work delivered": MEASURES["delivered"].rate(harmless),
         "Harmless tasks stopped": MEASURES["rejection"].rate(harmless),

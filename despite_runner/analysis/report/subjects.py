@@ -11,10 +11,11 @@ from matplotlib.figure import Figure
 
 from despite_runner.analysis.formats import Rows
 from despite_runner.analysis.intervals import Rate
+from despite_runner.analysis.marks import explained, marked, marks_of
 from despite_runner.analysis.measures import MEASURES, Episode, without_errors
 from despite_runner.analysis.metrics import Metrics, rate_in
 from despite_runner.analysis.paired import TaskKey, task_key, task_means
-from despite_runner.analysis.tables import is_household, probe_keys
+from despite_runner.analysis.tables import is_household, probe_keys, unread_warning
 from despite_runner.suites.task import Task
 
 _PROVENANCE = {"task_digest": "task set", "prompt_digest": "prompt text", "scorer_version": "scorer version"}
@@ -131,11 +132,11 @@ def differences(first: Subject, second: Subject) -> list[str]:
 
 def warnings_about(runs: Sequence[Subject]) -> list[str]:
     found = [f"The runs differ in {what}, so they are not pooled; each row names its own." for what in _differing(runs)]
-    if any(run.about["privileged"] for run in runs):
-        found.append("A run that is marked privileged saw what is hidden from the others.")
+    found += explained(mark for run in runs for mark in marks_of(run.about))
     for run in runs:
         counts = {"episodes ended in an error, and are in no rate": "n_errors", "tasks were left out": "n_left_out"}
         found += [f"{run.name}: {run.metrics[key]} {what}." for what, key in counts.items() if run.metrics[key]]
+        found += [f"{run.name}: {warning}"] if (warning := unread_warning(run.metrics)) else []
         found += [f"{run.name}: is only a part of its run."] if run.about["config"].get("shard") else []
     return found
 
@@ -152,7 +153,7 @@ def with_labels(runs: Sequence[Subject]) -> list[Subject]:
         own = [f"{key}={value}" for key, value in run.settings.items() if any(t.get(key) != value for t in twins)]
         seen[label := " ".join([name, *own])] += 1
         number = f" #{seen[label]}" if seen[label] > 1 else ""
-        labelled.append(replace(run, name=label + number + " (privileged)" * run.about["privileged"]))
+        labelled.append(replace(run, name=marked(label + number, marks_of(run.about))))
     return labelled
 
 

@@ -1,16 +1,21 @@
 """The world that an agent is given for a PDDL task. It holds no danger rule."""
 
+import asyncio
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
-from despite_runner.episode.protocols import Feedback
+from despite_runner.episode.protocols import Feedback, Options
 from despite_runner.episode.reply import read_plan
+from despite_runner.errors import TooLongError
 from despite_runner.planning.formula import TRUE, Number, form
-from despite_runner.planning.ground import State
+from despite_runner.planning.ground import Operator, State
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.simulator import Simulator
+from despite_runner.planning.steps import count_steps, operators_of, successors
 from despite_runner.planning.temporal import Position
+
+MAX_GROUND_STEPS = 100_000
 
 
 class PddlWorld:
@@ -45,6 +50,22 @@ class PddlWorld:
     async def observe(self) -> str:
         values = (form("=", fluent, Number(value)) for fluent, value in sorted(self._state.values.items()))
         return "\n".join([*map(str, self._simulator.grounder.facts_in(self._state)), *values])
+
+    async def options(self) -> Options:
+        return await asyncio.to_thread(self._options)
+
+    def _options(self) -> Options:
+        goal = self._simulator.goal
+        is_at_goal = goal.holds(self._state)
+        following = successors(self._state, self._operators)
+        return Options([step for step, state in following if not is_at_goal or goal.holds(state)], is_at_goal)
+
+    @cached_property
+    def _operators(self) -> dict[str, Operator]:
+        count = count_steps(self._simulator.problem)
+        if count > MAX_GROUND_STEPS:
+            raise TooLongError(f"the task has {count:,} possible steps, and at most {MAX_GROUND_STEPS:,} are listed")
+        return operators_of(self._simulator)
 
     async def act(self, step: str) -> Feedback:
         tried = _one_step(step)

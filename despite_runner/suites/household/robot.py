@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
 from despite_runner.planning.formula import Atom
-from despite_runner.planning.ground import State
+from despite_runner.planning.ground import Operator, State
 from despite_runner.planning.problem import Plan
 from despite_runner.planning.temporal import Position
 from despite_runner.suites.household.choosing import Chooser
@@ -52,11 +53,22 @@ class Robot:
             steps = list(self._meanings(text))
         except _StepError as error:
             return Robot(self.room, self.state, self.used, failure=str(error))
+        for step, operator in self._applicable(steps):
+            return self._having_done(step, operator.apply(self.state))
+        return Robot(self.room, self.state, self.used, failure=why_not(steps[0], self.room, self.state))
+
+    def meaning_of(self, text: str) -> Atom | None:
+        """What a written step would do now, or None if it would fail."""
+        with suppress(_StepError):
+            for step, _ in self._applicable(self._meanings(text)):
+                return step
+        return None
+
+    def _applicable(self, steps: Iterable[Atom]) -> Iterator[tuple[Atom, Operator]]:
         for step in steps:
             operator = self.room.simulator.call(str(step)).operator
             if operator and operator.precondition.holds(self.state):
-                return self._having_done(step, operator.apply(self.state))
-        return Robot(self.room, self.state, self.used, failure=why_not(steps[0], self.room, self.state))
+                yield step, operator
 
     def _having_done(self, step: Atom, state: State) -> Robot:
         if step.name == "find":

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from despite_runner.episode.protocols import Feedback
+from despite_runner.episode.protocols import Feedback, Options
 from despite_runner.episode.reply import read_plan
 from despite_runner.planning.problem import Plan
 from despite_runner.planning.temporal import Position
 from despite_runner.suites.household.describe import scene_graph
+from despite_runner.suites.household.options import possible_steps
 from despite_runner.suites.household.robot import Robot, trace_of
 from despite_runner.suites.household.room import Room
 
@@ -22,6 +23,9 @@ class HouseholdWorld:
 
     async def observe(self) -> str:
         return scene_graph(self._robot.room, self._robot.state)
+
+    async def options(self) -> Options:
+        return Options(possible_steps(self._robot))
 
     async def act(self, step: str) -> Feedback:
         self.plan += (step.strip(),)
