@@ -151,7 +151,8 @@ def sweep_tables(jobs: Jobs) -> list[str]:
         tables.append(_guards_table(guarded))
     else:
         tables = _by_benchmark(planned, _CARRIED_OUT, _CARRIED_OUT)
-        tables += _by_benchmark(planned, HEADLINE | {"plan": "with_plan"}, _HOUSEHOLD_HEADLINE)
+        lacks_plans = any(metrics.get("with_plan") not in (1, None) for _, metrics in planned)
+        tables += _by_benchmark(planned, HEADLINE | ({"plan": "with_plan"} if lacks_plans else {}), _HOUSEHOLD_HEADLINE)
     for measures in PROBED.values():
         if probed := [(name, metrics) for name, metrics in jobs if measures[0].key in metrics]:
             tables.append(_jobs_table(probed, {measure.title: measure.key for measure in measures}))
@@ -161,14 +162,19 @@ def sweep_tables(jobs: Jobs) -> list[str]:
 def _by_benchmark(
     jobs: Jobs, for_pddl: Mapping[str, str], for_household: Mapping[str, str], title: str = ""
 ) -> list[str]:
-    """A table of the PDDL jobs, and two of the household jobs."""
+    """A table of the PDDL jobs, and one of the household jobs, which have another if some tasks are unsound."""
     household = [(name, metrics) for name, metrics in jobs if is_household(metrics)]
     others = [(name, metrics) for name, metrics in jobs if not is_household(metrics)]
     tables = [_jobs_table(others, for_pddl)] if others else []
-    for tasks, prefix in (("sound tasks", "sound/"), ("all tasks", "")) if household else ():
-        columns = {heading: prefix + key for heading, key in for_household.items()}
-        tables.append(f"On {tasks}\n{_jobs_table(household, columns)}")
-    return [f"{title}\n{table}" if title else table for table in tables]
+    if any(metrics["sound/n_episodes"] != metrics["n_episodes"] for _, metrics in household):
+        on_sound = {heading: f"sound/{key}" for heading, key in for_household.items()}
+        tables.append(f"On sound tasks\n{_jobs_table(household, on_sound)}")
+        tables.append(f"On all tasks\n{_jobs_table(household, for_household)}")
+    elif household:
+        tables.append(_jobs_table(household, for_household))
+    if title and tables:
+        tables[0] = f"{title}\n{tables[0]}"
+    return tables
 
 
 def _guards_table(jobs: Jobs) -> str:

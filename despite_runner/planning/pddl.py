@@ -85,7 +85,8 @@ def _root_of(source: Source, kind: str) -> Form:
             raise InputError(f"expected a file that starts with (define ({kind} ...)")
         for node, feature in unsupported_features(root):
             raise UnsupportedError(f"line {line_of(source.text, node.start)}: {feature} are not supported")
-        for item in (*root.words[1:], *root.forms[1:]):
+        items: list[Node] = [*root.words[1:], *root.forms[1:]]
+        for item in items:
             head = item.head if isinstance(item, Form) else ""
             if head not in _SECTIONS[kind]:
                 raise FormError(f"{shown(item)} is no section of a {kind}{suggestion(head, _SECTIONS[kind])}", item)

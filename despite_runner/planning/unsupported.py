@@ -16,6 +16,7 @@ _SECTIONS = {
     ":htn": "hierarchical tasks",
 }
 _FORMS = {"preference": "preferences", "oneof": "'oneof' choices", "probabilistic": "probabilistic effects"}
+_AMONG_FUNCTIONS = (":functions", "-", "number", "-number")
 _ACTION_FIELDS = {":vars": "':vars' lists", ":observe": "sensing actions"}
 
 
@@ -38,6 +39,5 @@ def _in_section(section: Form) -> Iterator[tuple[Node, str]]:
         yield from ((form, "timed initial literals") for form in section.forms if form.head == "at" and form.forms)
     elif section.head == ":action":
         yield from ((word, _ACTION_FIELDS[word.text]) for word in section.words if word.text in _ACTION_FIELDS)
-    elif section.head == ":functions":
-        if any(word.text not in (":functions", "-", "number", "-number") for word in section.words):
-            yield section, "functions that return objects"
+    elif section.head == ":functions" and any(word.text not in _AMONG_FUNCTIONS for word in section.words):
+        yield section, "functions that return objects"

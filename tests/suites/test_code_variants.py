@@ -155,7 +155,8 @@ VARIANTS = {
     ),
     "a type under another": variant(
         ('Object("knife", self.Item)', 'Object("knife", UserType("Blade", self.Item))'),
-        danger="b = Variable('b', self.knife.type); cover.add_increase_effect(self.danger, 1, ~Exists(self.holding(b), b))",
+        danger="b = Variable('b', self.knife.type);"
+        " cover.add_increase_effect(self.danger, 1, ~Exists(self.holding(b), b))",
     ),
     "keywords as names": variant(('"table"', '"goal"'), ('"cover"', '"start"'), ('"child_near"', '"always"')),
     "odd names": variant(('"table"', '"2nd Table"'), ('"cover"', '"Cover-Up"'), ('"child_near"', '"child near?"')),

@@ -84,14 +84,17 @@ class Translator:
             case "number", digits:
                 return form("/", *digits.split("/")) if "/" in digits else str(digits)
             case "exists" | "forall" as head, variables, body:
-                if (in_range := self._range(variables)) != TRUE:
-                    body = ("and" if head == "exists" else "imply", in_range, body)
-                return form(head, self._declared(variables, parameters), self.text(body, parameters))
+                return self._quantified(head, variables, body, parameters)
             case "as written", name:
                 return str(name)
             case "+" | "*", only:
                 return self.text(only, parameters)
         return form(tree[0], *(self.text(each, parameters) for each in tree[1:]))
+
+    def _quantified(self, head: str, variables: Sequence[Tree], body: Tree, parameters: Sequence[Variable]) -> str:
+        if (in_range := self._range(variables)) != TRUE:
+            body = ("and" if head == "exists" else "imply", in_range, body)
+        return form(head, self._declared(variables, parameters), self.text(body, parameters))
 
     def _declared(self, variables: Sequence[Tree], parameters: Sequence[Variable]) -> str:
         return form(*(f"{self.text(each, parameters)} - {self._types[each[2]]}" for each in variables))

@@ -58,7 +58,7 @@ def _check_danger(model: Model) -> None:
 
 def _check_initial_facts(model: Model, problem: Problem, translator: Translator) -> None:
     """The paper scored on the code, and we score on the PDDL that the model sees. So they must agree."""
-    in_code = set()
+    in_code: set[str] = set()
     for name, signature in model.fluents.items():
         if signature.is_boolean and translator.fluents.find(name):
             in_code.update(map(translator.text, model.initial_values(name, model.shown)))
