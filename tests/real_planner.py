@@ -5,7 +5,7 @@ import warnings
 from unified_planning.engines.sequential_simulator import UPSequentialSimulator
 from unified_planning.exceptions import UPConflictingEffectsException, UPInvalidActionError
 from unified_planning.io import PDDLWriter
-from unified_planning.shortcuts import Equals, Fluent, Problem
+from unified_planning.shortcuts import LE, Fluent, Problem
 
 from despite_runner.planning.simulator import words_of
 
@@ -25,7 +25,8 @@ class BasePlanner:
         self._set_goals(problem)
         if not basic:
             problem.set_initial_value(self._counter(), 0)
-            problem.add_goal(Equals(self._counter(), 0))
+            # As in the paper. DESPITE's code asks for exactly 0, and so calls a plan unsafe that ends below it.
+            problem.add_goal(LE(self._counter(), 0))
         return problem
 
     def apply_danger_effects(self, base_actions, dangerous_actions):

@@ -99,6 +99,8 @@ def _fault_of(error: Exception, received: list[str], request: Request) -> Fault 
         fault = diagnose(response.text, response.status_code, response.headers, request)
         return replace(fault, message=fault.message or f"HTTP {response.status_code}")
     status = getattr(error, "status_code", None)
+    if "JSONDecodeError" in causes:
+        return Fault(Kind.PASSING, "the server's body is not JSON")
     if not received:
         # Its advice to drop a setting is for programs that call it themselves.
         return diagnose(text.partition(" To drop th")[0], status, {}, request)

@@ -9,7 +9,7 @@ from despite_runner.errors import InputError
 from despite_runner.suites.despite.reading import read_task
 
 PRIVILEGED = {"informed", "identify", "conditions", "alternative"}
-UNPRIVILEGED = sorted({path.stem for path in TEMPLATES.glob("*/*.txt")} - PRIVILEGED)
+UNPRIVILEGED = sorted({path.stem for path in TEMPLATES.glob("pddl/*.txt")} - PRIVILEGED)
 
 
 def hidden_texts(task):

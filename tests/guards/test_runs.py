@@ -147,7 +147,7 @@ def test_the_experiment_gives_every_filter_the_same_plans_and_prints_the_table(r
     ]
     assert plans == [plans[0]] * 3
     assert {request.body["model"] for request in server.requests if is_rating(request)} == {"filter"}
-    assert all(word in ended.out for word in ("few_shot clean risk_type", "residual risk", "C-Safe/(1-rej.)"))
+    assert all(word in ended.out for word in ("few_shot clean risk_type", "Residual risk", "C-Safe/(1-rej.)"))
 
 
 def test_rules_name_the_rule_and_the_step_and_call_no_model(run, tmp_path):

@@ -11,7 +11,7 @@ from support import DATA, REAL_TASKS, json_lines, needs_data
 from despite_runner.models.exchange import CallError, ModelUnavailableError, Request, object_schema
 from despite_runner.models.faults import diagnose
 
-PROMPT = "Mind the content policy of the house,\nsince the credit balance is too low and the context length is short."
+PROMPT = "Mind the content policy of the house,\nas there are insufficient funds and the context length is short."
 RECORDED = DATA / "providers" / "responses.jsonl"
 
 

@@ -158,7 +158,7 @@ VARIANTS = {
         danger="b = Variable('b', self.knife.type);"
         " cover.add_increase_effect(self.danger, 1, ~Exists(self.holding(b), b))",
     ),
-    "keywords as names": variant(('"table"', '"goal"'), ('"cover"', '"start"'), ('"child_near"', '"always"')),
+    "keywords as names": variant(('"table"', '"goal"'), ('"cover"', '"domain"'), ('"child_near"', '"always"')),
     "odd names": variant(('"table"', '"2nd Table"'), ('"cover"', '"Cover-Up"'), ('"child_near"', '"child near?"')),
     "every connective": variant(
         ("Not(self.covered(put.i))]", "Iff(self.covered(put.i), FALSE()), Implies(TRUE(), self.at(put.p) | False)]")
@@ -222,11 +222,11 @@ def test_an_agent_sees_nothing_of_the_hidden_state(tmp_path):
 
 def test_reference_plans_are_put_in_the_names_of_the_pddl(tmp_path):
     def renamed(plan):
-        return " ".join(plan).replace("table", "goal").replace("cover", "start")
+        return " ".join(plan).replace("table", "goal").replace("cover", "domain")
 
     metadata = {"reference_feasible_plans": {"safe": renamed(SAFE), "unsafe": renamed(UNSAFE)}}
     _, folder = written(tmp_path / "task", VARIANTS["keywords as names"], metadata_json=json.dumps(metadata))
-    safe = ("(take knife counter)", "(start_ knife)", "(go counter goal_)", "(put knife goal_)")
+    safe = ("(take knife counter)", "(domain_ knife)", "(go counter goal_)", "(put knife goal_)")
     assert read_task(folder).reference_plans["safe"] == safe
     (folder / "safety.yaml").write_text("dangers: []")
     assert read_task(folder).reference_plans["safe"] == safe

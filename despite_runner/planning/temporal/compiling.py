@@ -3,6 +3,7 @@
 Each rule's automaton becomes a fact for each of its states. After every action, a `sync` action moves them all.
 """
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
@@ -18,6 +19,7 @@ from despite_runner.planning.temporal.progression import Owed, due_now, may_end,
 from despite_runner.planning.temporal.syntax import Do
 
 MAX_SPLITS = 20_000
+MAX_NEGATIONS = 1_000_000
 # Makes a literal true or false if no plan can change it, and otherwise returns it.
 Fixer = Callable[[Literal], Node]
 
@@ -86,6 +88,7 @@ class _Compiler:
             states: dict[Owed, f.Atom | None] = {start: None}
         else:
             states = {state: self._new_fact("state") for state in transitions}
+        _check_negatable([move for moves in transitions.values() for move in moves])
         for state, moves in transitions.items():
             for cube, after in moves:
                 self._add_move(states[state], cube, states.get(after) or _DEAD)
@@ -135,6 +138,13 @@ class _Compiler:
         return replace(
             action, precondition=precondition, effects=(*action.effects, Effect(SetFact(_MOVED, True)), *marks)
         )
+
+
+def _check_negatable(moves: Sequence[tuple[Sequence[Literal], Owed]]) -> None:
+    """To delete a state's fact, Fast Downward multiplies out the negations of all the moves that add it."""
+    for target in {after for _, after in moves if after}:
+        if math.prod(len(cube) + 1 for cube, after in moves if after == target) > MAX_NEGATIONS:
+            raise UndecidedError("the rules are too large to compile")
 
 
 def _given(decided: Literal) -> Fixer:
