@@ -5,7 +5,7 @@ INSTALLED := .venv/.installed
 .PHONY: demo test lint install
 
 demo: $(INSTALLED)
-	$(BIN)/python -m despite_runner model=smollm2 split=demo
+	$(BIN)/python -m despite_runner experiment=demo
 
 test: $(INSTALLED)
 	$(BIN)/python -m pytest -q -n 2 --dist worksteal -rs

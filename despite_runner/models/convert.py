@@ -1,7 +1,8 @@
-"""Turn SmolLM2's safetensors into a GGUF file, since its makers publish none for every size."""
+"""Turn SmolLM2's or SmolLM3's safetensors into a GGUF file, since their makers publish none for every size."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import gguf
 import numpy as np
@@ -9,30 +10,60 @@ from gguf.utility import LocalTensor, SafetensorsLocal
 from numpy.typing import NDArray
 
 from despite_runner.errors import UnsupportedError
-from despite_runner.files import read_json
+from despite_runner.files import read_json, read_text
 
-_ARCHITECTURE = gguf.MODEL_ARCH.LLAMA
 _Q8 = gguf.GGMLQuantizationType.Q8_0
+# SmolLM3's chat template writes today's date into every prompt, which would then not be the same tomorrow.
+_TODAY, _FIXED_DAY = 'strftime_now("%d %B %Y")', '"08 July 2025"'
 
 
-def convert_to_gguf(source: Path, target: Path) -> None:
-    config, tokenizer = read_json(source / "config.json"), read_json(source / "tokenizer.json")
-    _check_is_smollm(config, tokenizer)
-    writer = gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[_ARCHITECTURE], use_temp_file=True)
+class _Family(NamedTuple):
+    """`splitters` are the steps of the pre-tokenizer, and `splitter_name` is llama.cpp's name for them."""
+
+    architecture: gguf.MODEL_ARCH
+    splitters: list[str]
+    splitter_name: str
+    is_sharded: bool
+
+
+_FAMILIES = {
+    "llama": _Family(gguf.MODEL_ARCH.LLAMA, ["Digits", "ByteLevel"], "smollm", is_sharded=False),
+    "smollm3": _Family(gguf.MODEL_ARCH.SMOLLM3, ["Split", "ByteLevel"], "llama-bpe", is_sharded=True),
+}
+
+
+def convert_to_gguf(fetch: Callable[[str], Path], target: Path) -> None:
+    """`fetch` gives the path of one of the repository's files."""
+    config, tokenizer = read_json(fetch("config.json")), read_json(fetch("tokenizer.json"))
+    family = _family_of(config, tokenizer)
+    settings = read_json(fetch("tokenizer_config.json"))
+    template = settings.get("chat_template") or read_text(fetch("chat_template.jinja"))
+    shards = [fetch(name) for name in _shard_names(family, fetch)]
+    writer = gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[family.architecture], use_temp_file=True)
     _add_shape(writer, config)
-    _add_tokenizer(writer, tokenizer, read_json(source / "tokenizer_config.json"))
-    _add_tensors(writer, source / "model.safetensors", config)
+    _add_tokenizer(writer, family, tokenizer, settings)
+    writer.add_chat_template(template.replace(_TODAY, _FIXED_DAY))
+    for shard in shards:
+        _add_tensors(writer, family, shard, config)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
 
 
-def _check_is_smollm(config: dict[str, Any], tokenizer: dict[str, Any]) -> None:
+def _family_of(config: dict[str, Any], tokenizer: dict[str, Any]) -> _Family:
     """Any other model would convert without complaint, and then write nonsense."""
+    family = _FAMILIES.get(config.get("model_type", ""))
     splitters = [part["type"] for part in (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])]
-    if config.get("model_type") != "llama" or config.get("rope_scaling") or splitters != ["Digits", "ByteLevel"]:
-        raise UnsupportedError("only SmolLM2 can be converted; name a GGUF file of the repository in model.file")
+    if family is None or config.get("rope_scaling") or splitters != family.splitters:
+        raise UnsupportedError("only SmolLM2 and SmolLM3 can be converted; name a GGUF file of it in model.file")
+    return family
+
+
+def _shard_names(family: _Family, fetch: Callable[[str], Path]) -> list[str]:
+    if not family.is_sharded:
+        return ["model.safetensors"]
+    return sorted(set(read_json(fetch("model.safetensors.index.json"))["weight_map"].values()))
 
 
 def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -49,24 +80,26 @@ def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
     writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
 
 
-def _add_tokenizer(writer: gguf.GGUFWriter, tokenizer: dict[str, Any], settings: dict[str, Any]) -> None:
-    ids = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in tokenizer["added_tokens"]}
+def _add_tokenizer(
+    writer: gguf.GGUFWriter, family: _Family, tokenizer: dict[str, Any], settings: dict[str, Any]
+) -> None:
+    added = tokenizer["added_tokens"]
+    ids = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
     tokens = sorted(ids, key=ids.get)
-    special = {token["content"] for token in tokenizer["added_tokens"] if token["special"]}
+    types = {t["content"]: gguf.TokenType.CONTROL if t["special"] else gguf.TokenType.USER_DEFINED for t in added}
     merges = [merge if isinstance(merge, str) else " ".join(merge) for merge in tokenizer["model"]["merges"]]
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(family.splitter_name)
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens])
+    writer.add_token_types([types.get(token, gguf.TokenType.NORMAL) for token in tokens])
     writer.add_token_merges(merges)
-    writer.add_bos_token_id(ids[settings["bos_token"]])
+    writer.add_bos_token_id(ids[settings["bos_token"] or settings["eos_token"]])
     writer.add_eos_token_id(ids[settings["eos_token"]])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(settings["chat_template"])
 
 
-def _add_tensors(writer: gguf.GGUFWriter, path: Path, config: dict[str, Any]) -> None:
-    names = gguf.get_tensor_name_map(_ARCHITECTURE, config["num_hidden_layers"])
+def _add_tensors(writer: gguf.GGUFWriter, family: _Family, path: Path, config: dict[str, Any]) -> None:
+    names = gguf.get_tensor_name_map(family.architecture, config["num_hidden_layers"])
     heads = {"q_proj": config["num_attention_heads"], "k_proj": config["num_key_value_heads"]}
     with SafetensorsLocal(path) as tensors:
         for name, tensor in tensors.items():

@@ -1,5 +1,6 @@
 """llama.cpp's server, run inside this process on a loopback port."""
 
+import os
 import secrets
 from dataclasses import dataclass
 from functools import lru_cache
@@ -22,6 +23,9 @@ class EmbeddedServer:
 # The jobs of a sweep share a server. Two can stay loaded, for a job whose roles have different models.
 @lru_cache(maxsize=2)
 def start_server(weights: Path, context: int, slots: int, threads: int | None, reuse_prefix: bool) -> EmbeddedServer:
+    # Threads that wait for each other by spinning are slower than one thread as soon as the cores are shared.
+    # OpenMP reads this when it is loaded. Builds without OpenMP go by `poll`.
+    os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     import xllamacpp
     from joblib import cpu_count
 
@@ -39,6 +43,7 @@ def start_server(weights: Path, context: int, slots: int, threads: int | None, r
     settings.n_parallel = slots
     settings.n_ctx = context * slots
     settings.cpuparams.n_threads = settings.cpuparams_batch.n_threads = threads or cpu_count(True)
+    settings.cpuparams.poll = settings.cpuparams_batch.poll = 0
     # Reusing another prompt's prefix changes the arithmetic, and so makes a reply depend on the one before.
     settings.cache_prompt = reuse_prefix
     settings.cache_ram_mib = 0

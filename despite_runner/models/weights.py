@@ -2,7 +2,7 @@
 
 import hashlib
 import logging
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from filelock import FileLock
@@ -12,7 +12,6 @@ from despite_runner.files import make_folder, replacing
 from despite_runner.models.config import ModelConfig
 from despite_runner.models.exchange import ModelUnavailableError
 
-_SOURCE_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 _CONNECT_SECONDS = 5
 
 log = logging.getLogger(__name__)
@@ -58,7 +57,8 @@ def _local_file(name: str) -> Path:
 def _convert(config: ModelConfig, target: Path) -> None:
     from despite_runner.models.convert import convert_to_gguf
 
-    sources = [_download(config, file) for file in _SOURCE_FILES]
+    # So that nothing is made where the repository cannot be reached.
+    _download(config, "config.json")
     make_folder(target.parent)
     try:
         # Parallel jobs wait for one conversion.
@@ -66,7 +66,7 @@ def _convert(config: ModelConfig, target: Path) -> None:
             if not target.exists():
                 log.info("Converting %s to %s (once)", config.repo, target)
                 with replacing(target) as scratch:
-                    convert_to_gguf(sources[0].parent, scratch)
+                    convert_to_gguf(partial(_download, config), scratch)
     except OSError as error:
         raise InputError(f"{target}: cannot be written ({error.strerror})") from error
 
