@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import re
 from dataclasses import replace
 
 import pytest
@@ -50,6 +51,21 @@ def test_a_local_file_runs_under_its_own_name(smollm, run):
     assert (ended.status, ended.metrics["n_errors"]) == (0, 0)
     assert record["reply"].strip()
     assert smollm[2].name in ended.out
+
+
+def test_a_pick_is_one_token_and_the_task_is_read_once(smollm, run):
+    ended = run("model=smollm2-135m", f"data_dir={smollm[1]}", "agent=choose", "limit=2", "agent.max_steps=4")
+    assert (ended.status, ended.metrics["n_truncated"], ended.metrics["with_plan"]) == (0, 0, 1)
+    for record in ended.records:
+        first, *later = record["calls"]
+        assert {call["completion_tokens"] for call in record["calls"]} == {1}
+        assert first["cached_prompt_tokens"] is None
+        assert min(call["cached_prompt_tokens"] for call in later) > first["prompt_tokens"] / 2
+
+
+def test_a_small_model_keeps_to_the_schema_of_a_plan(smollm, run):
+    keys = ("model=smollm2-135m", f"data_dir={smollm[1]}", "limit=1", "reply_format=json", "model.max_tokens=12")
+    assert re.match(r'\s*\{\s*"refusal"', run(*keys).records[0]["reply"])
 
 
 @pytest.mark.parametrize(("content", "cause"), [(b"text", "not a GGUF file"), (b"GGUF\x03", "cannot load")])
