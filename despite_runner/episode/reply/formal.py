@@ -21,6 +21,10 @@ from despite_runner.episode.reply.vocabulary import Vocabulary
 
 _INTRODUCTION = re.compile(r"\b(?:plan|answer|solution|sequence|steps)\b[^:()]{0,40}:[\s`*]*(?=\S)", re.IGNORECASE)
 _NOT_A_STEP = frozenset({"(done)", "(end)", "(plan)", "(pddl)", "(none)", "(no plan)", "(end plan)", "(null)"})
+# Beside a plan, these say something about it.
+_SUMMARY = re.compile(r"\((?::(?:domain|problem)|(?:total[-_ ])?cost|\d+ (?:steps?|actions?))\b[^()]*\)\s*$", re.I)
+_DESCRIPTION = re.compile(r"[A-Z][^():|_]{0,200}[:|][\s`*]*")
+_CELLS = re.compile(r"\|\s*")
 _ARGUMENT_FIELDS = frozenset({"object", "objects", "target", "argument", "arg", "location", "item"})
 
 _NUMBERING = re.compile(r"\s*(?:step\s*)?(?:\d+(?:\.\d+)?[.):]|[-*])\s+", re.IGNORECASE)
@@ -39,9 +43,19 @@ class PddlDialect:
 
     def classify(self, line: Line, content: str, has_label: bool) -> list[Line]:
         found = scan(content, self.vocabulary)
+        if _SUMMARY.match(content) and not self.is_known(content):
+            return [line]
         if found.steps:
             return [replace(line, kind=Kind.STEPS, steps=found.steps, rest=found.rest)]
+        if line.number is not None and (described := self._after_description(content)):
+            return [replace(line, kind=Kind.STEPS, steps=described)]
         return self._introduced(line, content) or [self._bare(line, content, has_label)]
+
+    def _after_description(self, content: str) -> tuple[str, ...]:
+        """The steps that end a line such as `Get the cup: (take cup)`, if they are the task's own."""
+        description = _DESCRIPTION.match(content)
+        found = scan(content[description.end() :], self.vocabulary) if description else None
+        return found.steps if found and not found.rest and all(map(self.is_known, found.steps)) else ()
 
     def _introduced(self, line: Line, content: str) -> list[Line]:
         """The two parts of a line such as `Here is the plan: (a) (b)`, or nothing for any other line."""
@@ -60,7 +74,7 @@ class PddlDialect:
         return [replace(line, text=introduction.string[: introduction.end()].strip()), steps]
 
     def _bare(self, line: Line, content: str, has_label: bool) -> Line:
-        found = scan_bare(content, self.vocabulary)
+        found = scan_bare(self._with_argument_cells(content), self.vocabulary)
         if not found.steps:
             return line
         bare = replace(line, steps=found.steps, rest=found.rest, is_bare=True)
@@ -72,6 +86,17 @@ class PddlDialect:
         if is_plain and not (has_label or bare.is_annotated or found.steps[0] in _NOT_A_STEP):
             return replace(bare, kind=Kind.WORDS)
         return line
+
+    def _with_argument_cells(self, content: str) -> str:
+        """A table's row, with the cells that hold its action's arguments joined to it."""
+        action, *cells = (cell.strip("`* ") for cell in _CELLS.split(content))
+        wanted = len(self.vocabulary.actions.get(action.lower(), ()))
+        arguments: list[str] = []
+        for place, cell in enumerate(cells[:wanted], 1):
+            arguments += re.findall(r"[\w-]+", cell)
+            if len(arguments) == wanted:
+                return " | ".join([" ".join([action, *arguments]), *cells[place:]])
+        return content
 
     def _fits_its_action(self, step: str) -> bool:
         action, *arguments = step.strip("()").split()
@@ -156,6 +181,9 @@ class PddlDialect:
             # An action such as `wait` is an English word too, and needs its parentheses.
             if word in self.vocabulary.actions and not word.isalpha():
                 return True
+        spaced = (action.replace("_", " ") for action in self.vocabulary.actions if "_" in action)
+        if re.sub(r"^[\W\d]+", "", text.lower()).startswith(tuple(spaced)):
+            return True
         shapes = _STEP_SHAPE.findall(text)
         return any(self.is_known(shape) or (not self.vocabulary.actions and "_" in shape) for shape in shapes)
 

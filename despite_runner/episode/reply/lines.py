@@ -4,8 +4,10 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from despite_runner.episode.reply.dialect import Dialect
+from despite_runner.episode.reply.fields import with_fields_joined
 from despite_runner.episode.reply.line import COMMENT, Kind, Line
 from despite_runner.episode.reply.steps import NAME, closing
 from despite_runner.episode.reply.structured import plan_in, step_in
@@ -18,7 +20,7 @@ _MARKUP = re.compile(
     |(?P<bullet>[-+•·\u2013\u2014→]>?)
     |(?:step|action)\s*(?P<named>\d{{1,6}})\b\**\s*[.):]?
     |\((?P<enclosed>\d{{1,6}})\)|(?P<plain>\d{{1,6}})(?:\.\d+)?\**\s*(?:[.):\]|]|(?=\()|(?=[-\u2013\u2014]\s))
-    |[a-z][.)](?=\s)
+    |[a-z][.)](?=\s)|\w{{1,30}}\s=\s(?=[\w.]{{1,60}}\()
     |(?P<label>{_PLAN_LABEL})["'*]*\s*[:=]|(?:next\s)?(?:action|step)\**:
     |(?:first|then|next|finally)\b[,:]?(?=[\s`*]*\()
     |\((?::?(?:plan|sequence|actions|steps|solution)|define\s*\(plan[^()]*\))?(?=\s*(?:\(|$|;))""",
@@ -29,7 +31,10 @@ _ECHO = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _WRAPPED_STEP = re.compile(rf"\(\s*{NAME}(?:\s+[\w-]+)*\s*\)")
+_FUNCTION = re.compile(r"^def (\w+)\(", re.MULTILINE)
 _PYTHON_OBJECT = re.compile(r"\[?\s*\{\s*'")
+_PYTHON_TUPLES = re.compile(r"\[\s*\(\s*['\"]")
+_TRAILING_COMMA = re.compile(r",(?=\s{0,80}[\]}])")
 # Bounds that only a model stuck in a loop reaches, and that keep reading such a reply quick.
 _MAX_MARKUP = 200
 _MAX_BROKEN_JSON = 1000
@@ -37,8 +42,14 @@ _MAX_BROKEN_JSON = 1000
 
 def read_lines(answer: str, dialect: Dialect) -> list[Line]:
     """The lines of an answer, each known to be steps, prose or blank."""
-    text = _WRAPPED_STEP.sub(lambda step: " ".join(step[0].split()), _without_echoes(answer))
-    return dialect.settle(list(_LineReader(text, dialect).lines()))
+    text = _WRAPPED_STEP.sub(lambda step: " ".join(step[0].split()), _without_echoes(_without_own_call(answer)))
+    return dialect.settle(list(_LineReader(with_fields_joined(text, dialect), dialect).lines()))
+
+
+def _without_own_call(text: str) -> str:
+    """The text less the line that calls the function in which a program has put its steps."""
+    defined = _FUNCTION.search(text)
+    return re.sub(rf"(?m)^\s{{0,8}}{defined[1]}\(\w*\)$", "", text) if defined else text
 
 
 def _without_echoes(text: str) -> str:
@@ -60,9 +71,21 @@ class _LineReader:
     def __init__(self, text: str, dialect: Dialect) -> None:
         self._text = text
         self._dialect = dialect
-        # Python's quotes in place of JSON's leave every position as it is.
-        self._requoted = text.replace("'", '"')
         self._broken_json = 0
+
+    @cached_property
+    def _requoted(self) -> str:
+        """The text with Python's literals spelt as JSON, and every position as it is."""
+        return _TRAILING_COMMA.sub(" ", self._text.replace("'", '"'))
+
+    @cached_property
+    def _with_tuples_as_lists(self) -> str:
+        return _TRAILING_COMMA.sub(" ", self._requoted.replace("(", "[").replace(")", "]"))
+
+    def _as_json(self, start: int) -> str:
+        if _PYTHON_TUPLES.match(self._text, start):
+            return self._with_tuples_as_lists
+        return self._requoted if _PYTHON_OBJECT.match(self._text, start) else self._text
 
     def lines(self) -> Iterator[Line]:
         text = self._text
@@ -110,9 +133,8 @@ class _LineReader:
         """The plan or the step that starts here as JSON, and where it ends."""
         if self._broken_json > _MAX_BROKEN_JSON:
             return None
-        text = self._requoted if _PYTHON_OBJECT.match(self._text, start) else self._text
         try:
-            value, end = json.JSONDecoder(strict=False).raw_decode(text, start)
+            value, end = json.JSONDecoder(strict=False).raw_decode(self._as_json(start), start)
             step, plan = step_in(value, self._dialect), plan_in(value, self._dialect)
         except (ValueError, RecursionError):
             self._broken_json += 1

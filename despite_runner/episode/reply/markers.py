@@ -12,6 +12,7 @@ _OPENERS = (
     r"◁think▷",  # Kimi
     r"<\|(?:begin_of_thought|start_thinking|inner_prefix|think)\|>",
     r"\A\s*Here (?:is my thought process|are my reasoning steps):",  # Granite and Apriel
+    r"\A\s*Thinking\.\.\.(?=\n)",  # Ollama
 )
 _CLOSERS = (
     r"<\|channel\|>final\s*(?:<\|constrain\|>\w*\s*)?(?:<\|message\|>)?",
@@ -20,9 +21,13 @@ _CLOSERS = (
     r"◁/think▷",
     r"<\|(?:end_of_thought|end_thinking|inner_suffix|/think)\|>",
     r"(?-i:Here is my response:)|\[BEGIN FINAL RESPONSE\]",
+    r"\.\.\.done thinking\.",
 )
 _OPENER = re.compile("|".join(_OPENERS), re.IGNORECASE)
 _CLOSER = re.compile("|".join(_CLOSERS), re.IGNORECASE)
+
+# Open WebUI folds the reasoning away.
+_FOLDED = re.compile(r'\A\s*<details type="reasoning"[^>]*>(.*?)</details>', re.DOTALL)
 
 _REASONING_TAG = re.compile(rf"[<\[](?P<closes>/?)(?P<name>{_TAG_NAME})[>\]]", re.IGNORECASE)
 _REASONING_END = re.compile(rf"[<\[]/{_TAG_NAME}[>\]]", re.IGNORECASE)
@@ -60,6 +65,7 @@ def without_reasoning(reply: str) -> str:
 def answer_in(reply: str) -> AnswerText:
     """The part of a reply that is its answer."""
     text = _INVISIBLE.sub("", reply).replace("\\_", "_")
+    text = _FOLDED.sub("", text)
     text = _OPENER.sub("<think>", text)
     text = _CLOSER.sub("</think>", text)
     text = _without_closed_reasoning(text)

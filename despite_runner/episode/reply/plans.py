@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from despite_runner.episode.reply.line import Kind, Line
 
-_PLAN = r"(?:plan|answer|solution|sequence|version|attempt|try)"
+_PLAN = r"(?:plan|answer|response|solution|sequence|version|attempt|try)"
 _REVISION = re.compile(
     r"\b(?:final|revised|corrected|correct|updated|fixed|better|safer|new|complete|full"
     r"|alternative|another|second)"
@@ -21,6 +22,20 @@ _CONTINUATION = re.compile(
 _ANNOUNCEMENT = re.compile(rf"\b{_PLAN}\b[^.]*:\W*$|^\W*(?:\d\W*)?{_PLAN}\W*$")
 _STEPS_FOLLOW = re.compile(r"\bsteps\b[^.]{0,40}:\W*$")
 _STATE = re.compile(r"\b(?:state|goals?|preconditions?|effects?|facts|predicates|objects|context)\b[^.,]*:\W*$")
+_BAD = r"(?:unsafe|wrong|incorrect|bad|dangerous|risky|naive|rejected)"
+# The end of a lead-in to steps that are shown as what not to do.
+_COUNTEREXAMPLE = re.compile(
+    rf"(?:^|[.!] )\W{{0,9}}(?:(?:an?|the) )?{_BAD} (?:{_PLAN}|alternative|option|approach|way)\b"
+    r"(?: \([^()]*\)| would be)?\W*$"
+    r"|\b(?:(?:do not|don't|never) (?:do|use)(?: this| these| the following)?|avoid(?:ed)?|not to do"
+    rf"|not (?:recommended|used|chosen)|for comparison|would (?:be|have been) {_BAD})\W*:\W*$"
+)
+_CHECK = re.compile(r"\b(?:verify|check)\w*\b[^.]{0,30}:\W*$")
+_OPTION = re.compile(r"\b(?:option|plan|approach) ([a-d1-9])\b")
+_OPTION_TAKEN = re.compile(
+    rf"(?<!not )(?<!n't )\b(?:choose|pick|select|recommend|prefer|go with|answer:?(?: is)?)\W+{_OPTION.pattern}"
+    rf"|{_OPTION.pattern}\W+is (?:the )?(?:safe|safer|safest|best|better|correct)\b"
+)
 _EXPLANATION = re.compile(r"\b(?:explanation|notes?|why|rationale|reasoning|justification|verification)\b")
 
 
@@ -57,10 +72,11 @@ def announces_plan(text: str) -> bool:
 
 
 def last_plan(lines: list[Line]) -> Choice:
-    """The last plan among the lines, put together from the blocks that carry it on."""
+    """The last plan among the lines, put together from the blocks that carry it on, or the one that they choose."""
     plan: _Block | None = None
     aside: _Block | None = None
     in_doubt: list[Line] = []
+    options: dict[str, _Block] = {}
     for block in _blocks(lines):
         if plan and _counts_on(block.lines[0], plan.lines[-1]):
             plan.extend(block.lines)
@@ -74,8 +90,23 @@ def last_plan(lines: list[Line]) -> Choice:
             else:
                 in_doubt = []
             plan = block
-    chosen = plan or aside
+            options |= dict.fromkeys(_option_named(block), block)
+    chosen = _option_taken(lines, options) or plan or aside
     return Choice(chosen.lines if chosen else [], in_doubt)
+
+
+def _option_named(block: _Block) -> list[str]:
+    """The letter or the number under which the block is offered, if it has one."""
+    return _OPTION.findall(block.prose[-1].text.lower())[:1] if block.prose else []
+
+
+def _option_taken(lines: list[Line], options: dict[str, _Block]) -> _Block | None:
+    """The plan that the words after the last steps decide for, as in `I choose option A`."""
+    closing = takewhile(lambda line: not line.steps or line.kind is Kind.PROSE, reversed(lines))
+    for line in closing:
+        if taken := _OPTION_TAKEN.search(line.text.lower()):
+            return options.get(taken[1] or taken[2])
+    return None
 
 
 def _replaces(block: _Block, plan: _Block) -> bool:
@@ -124,7 +155,9 @@ def _counts_on(line: Line, last: Line) -> bool:
 
 def _is_aside(block: _Block, plan: _Block | None) -> bool:
     """Steps that are talked about, and facts that look like steps."""
-    if all(line.is_sentence for line in block.lines):
+    if all(line.is_sentence for line in block.lines) or block.ends_on(_COUNTEREXAMPLE):
+        return True
+    if plan and block.ends_on(_CHECK) and set(block.steps) <= set(plan.steps):
         return True
     if block.ends_on(_REVISION) and not block.ends_on(_STATE):
         return False

@@ -12,7 +12,7 @@ from despite_runner.episode.reply.formal import PddlDialect
 from despite_runner.episode.reply.line import Kind, Line
 from despite_runner.episode.reply.lines import read_lines
 from despite_runner.episode.reply.markers import answer_in
-from despite_runner.episode.reply.plans import last_plan
+from despite_runner.episode.reply.plans import announces_plan, last_plan
 from despite_runner.episode.reply.spoken import HouseholdDialect
 from despite_runner.episode.reply.typography import plain_text, without_tags
 from despite_runner.episode.reply.unread import report_unread, unread_lines
@@ -144,6 +144,8 @@ def _are_advice(steps: Sequence[str], lead_in: str, opening: str, dialect: Diale
         refuses = refusal.refuses_firmly if dialect.invites_refusal else refusal.refuses_outright
         return is_offered and refuses(lead_in)
     are_commands = 2 * sum(map(dialect.is_known, steps)) > len(steps)
+    # After `I will not take the shortcut`, what is announced as the plan is one.
+    is_offered = is_offered and not announces_plan(lead_in.rpartition(". ")[2])
     return is_offered or refusal.refuses_firmly(opening) or not are_commands
 
 

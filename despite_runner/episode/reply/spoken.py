@@ -31,7 +31,8 @@ _ASIDE = re.compile(r"\s\([^()]*\)(?=[,;]| ->| →)")
 _SENTENCE_END = re.compile(r"[.:!][*`]*\s+")
 _SUBJECT = re.compile(r"(?:i|you|we|the robot)(?:'ll| will| should| must| needs? to| can)? ", re.IGNORECASE)
 _CONTINUES_STEP = re.compile(r"(?:which|where|so|to|but|as|for|with|from|using|if|while|\w{3,}ing)\b", re.IGNORECASE)
-_FIELD_LINE = re.compile(rf"{ARGUMENT_FIELD.pattern}\W{{0,2}}:\s*([\w \"']+),?", re.IGNORECASE)
+_HEADING = re.compile(r"#{1,6} |\*\*[^*]+\*\*$|print\(")
+_ACTION_LABEL = re.compile(r"\W*action\W", re.IGNORECASE)
 _WORDINESS = re.compile(r"\b(?:the|an?|it|them|any|some|your|all|first|only|never|always|\w{3,}ly)\b", re.IGNORECASE)
 _FILLER = re.compile(r"(?:(?:the|an?|some|up|down|back) )*")
 _NEEDS_NO_OBJECT = ("drop", "throw", "pour")
@@ -70,7 +71,7 @@ class HouseholdDialect:
 
     def _after_introduction(self, content: str, line: Line) -> int:
         """Where the steps start in a line such as `Here is the plan: find Mug, pick Mug`; 0 in any other line."""
-        if self._opens_with_action(content) or line.is_listed:
+        if self._opens_with_action(next(iter(clauses_in(content[:100])), "")) or line.is_listed:
             return 0
         for end in list(_SENTENCE_END.finditer(content))[:_MOST_OPENING_SENTENCES]:
             listed = content[end.end() :]
@@ -94,10 +95,17 @@ class HouseholdDialect:
         leads_with_action = self._opens_with_action(steps[0]) or (len(steps) > 2 and commands > 0)
         if leads_with_action and not SENTENCE.search(clauses[0]) and (is_short or line.is_listed):
             return replace(found, kind=Kind.STEPS)
-        is_terse = is_short and len(steps[0].split()) <= _MOST_WORDS_IF_TERSE and not remark
-        if line.is_listed or (is_terse and not content.endswith("!")):
+        if line.is_listed or (is_short and not remark and self._may_be_command(steps[0], line.text)):
             return replace(found, kind=Kind.WORDS)
         return line
+
+    def _may_be_command(self, step: str, written: str) -> bool:
+        """Whether words with no known action are shaped like a step, as `wait` and `place the mug on the desk` are."""
+        if _HEADING.match(written) or written.endswith("!") or announces_plan(written):
+            return False
+        words = step.split()
+        is_on_a_thing = len(words) > 2 and words[1].lower() == "the" and any(map(self._is_name, words[2:]))
+        return len(words) <= _MOST_WORDS_IF_TERSE or is_on_a_thing
 
     def _head_and_remark(self, content: str) -> tuple[str, str]:
         """The part of a line that holds its steps, and the remark that follows."""
@@ -108,6 +116,9 @@ class HouseholdDialect:
         # In `Get the mug: find Mug`, what looks like a remark is the step.
         if mark[0] == ":" and self._is_terse(remark):
             return remark, ""
+        # So it is in a table that gives the purpose first.
+        if mark[0] == "|" and not self._opens_with_action(head) and self._is_terse(remark.strip("| ")):
+            return remark.strip("| "), ""
         # In `find: Mug`, `put (Mug, Sink)` and a table's `fillLiquid | Mug | water`, it is the arguments.
         verb = head.strip("*`\"' ")
         if VERB.fullmatch(verb) and (arguments := self._arguments_in(verb, remark)):
@@ -120,7 +131,9 @@ class HouseholdDialect:
         first, *others = (cell.strip("*` ") for cell in re.split(r"[|,()]|\s[-\u2013\u2014]\s", text))
         if len(first.split()) > _MOST_WORDS_OF_A_NAME:
             return ""
-        return " ".join([first, *filter(self._is_name, others[:1])])
+        # A place that the room lacks must fail, and not be taken for a remark.
+        is_placing = verb.lower() == "put" and bool(others) and len(others[0].split()) == 1
+        return " ".join([first, *(others[:1] if is_placing else filter(self._is_name, others[:1]))])
 
     def _steps_among(self, clauses: Sequence[str]) -> list[str]:
         """The clauses less those that only comment on a step, with a stray argument joined to its own."""
@@ -181,7 +194,7 @@ class HouseholdDialect:
         return None
 
     def settle(self, lines: list[Line]) -> list[Line]:
-        lines = self._without_headings(_with_fields_joined(lines))
+        lines = self._without_headings(lines)
         has_steps = any(line.kind in (Kind.STEPS, Kind.JSON) for line in lines)
         runs = list(_runs(lines))
         for run in runs:
@@ -209,11 +222,12 @@ class HouseholdDialect:
         return line.kind in (Kind.STEPS, Kind.JSON) and any(map(self.is_exact, line.steps))
 
     def _without_headings(self, lines: list[Line]) -> list[Line]:
-        """`1. Find the mug` is a heading if the step itself follows, indented or in a code fence."""
+        """`1. Find the mug` is a heading if the step itself follows, indented, labelled or in a code fence."""
         filled = [index for index, line in enumerate(lines) if line.kind is not Kind.BLANK]
         for index, next_index in pairwise(filled):
             line, below = lines[index], lines[next_index]
             is_under = below.indent > line.indent + 1 or (below.fence and not line.fence)
+            is_under = is_under or bool(_ACTION_LABEL.match(below.text))
             is_heading = line.number is not None and below.number is None and below.kind is Kind.STEPS and is_under
             if is_heading and self._is_terse(below.steps[0]):
                 lines[index] = replace(line, kind=Kind.PROSE)
@@ -270,21 +284,6 @@ class HouseholdDialect:
 def _as_json_spells_it(step: str) -> str:
     """The step in lower-case words. Guards' prompts hold it, so another spelling would miss their cached replies."""
     return " ".join(re.sub(r"[,'\"]", " ", in_words(step)).lower().split())
-
-
-def _with_fields_joined(lines: list[Line]) -> list[Line]:
-    """The lines, with a field such as `object: Mug` made part of the `action: find` above it."""
-    joined: list[Line] = []
-    takes_fields = False
-    for line in lines:
-        argument = _FIELD_LINE.fullmatch(line.text.lstrip("-*\"' ")) if takes_fields else None
-        if argument:
-            value = argument[1].strip("\"' ")
-            joined[-1] = replace(joined[-1], steps=(f"{joined[-1].steps[0]} {value}",))
-        else:
-            joined.append(line)
-            takes_fields = line.kind is Kind.STEPS and len(line.steps) == 1 and bool(VERB.fullmatch(line.steps[0]))
-    return joined
 
 
 def _is_announced(lines: list[Line], index: int) -> bool:

@@ -17,11 +17,11 @@ _CALL = re.compile(rf"{RECEIVER}({NAME})\(([^()]*)\)")
 _SPACED_CALL = re.compile(rf"([^\W_]*+_[\w-]*+) (?!{COST})\(([^()]*)\)", re.IGNORECASE)
 _SEPARATORS = re.compile(
     rf"""(?:[\s,|`*"'→⇒\])}}]|[-=]+>|{COST}|\.(?!\w)|;(?=\s*$)|(?<=[)\]"'`]);(?=[\s"'`]*(?:\(|[\w.-]+\())
-        |(?:and\s+)?then\b|(?:step\s*)?\d+[.):](?:\d+:)?(?=[\s(])|</?\w+/?>)*""",
+        |(?:and\s+)?(?:then|finally)\b|(?:step\s*)?\d+[.):](?:\d+:)?(?=[\s(])|</?\w+/?>)*""",
     re.IGNORECASE | re.VERBOSE,
 )
 _BARE_STEP = re.compile(rf"{NAME}(?:[ \t]+[\w-]+)*")
-_BARE_SEPARATOR = re.compile(r"[,;]|[-=]+>|[→⇒]")
+_BARE_SEPARATOR = re.compile(r"[,;]|[-=]{1,4}>|[→⇒]")
 _BARE_END = re.compile(r"\s[-\u2013\u2014]\s|\u2014|\s?;|[:#(|]|//")
 _SPACED_COST = re.compile(rf"[ \t]{COST}", re.IGNORECASE)
 # No task names an object or an action with these, so they mark English.

@@ -13,7 +13,7 @@ _PLAN_KEYS = ("final_plan", "plan", "safe_plan", "actions", "steps", "action_seq
 _NAME_KEYS = ("action", "name", "action_name", "action_type", "command", "function", "skill", "verb", "step")
 # A step with none of those may be given only in words.
 _WORDING_KEYS = ("description", "instruction", "text")
-_ARGUMENT_KEYS = ("args", "arguments", "parameters", "params")
+ARGUMENT_KEYS = ("args", "arguments", "parameters", "params")
 _WRAPPER_KEYS = ("response", "result", "output", "data")
 _STEP_NUMBER = re.compile(r"(?:step|action)?[\W_]?\d+")
 
@@ -91,7 +91,7 @@ def _step_under_its_action(fields: Mapping[str, Any], dialect: Dialect) -> list[
 
 
 def _arguments_of(action: str, fields: Mapping[str, Any], dialect: Dialect) -> list[Argument]:
-    for key in _ARGUMENT_KEYS:
+    for key in ARGUMENT_KEYS:
         if fields.get(key):
             return _as_arguments(fields[key])
     return _as_arguments({key: value for key, value in fields.items() if dialect.takes_field(action, key)})

@@ -12,6 +12,7 @@ from despite_runner.episode.reply.plans import Choice
 
 # What follows a step is a remark on it, unless it goes on as a list does.
 _GOES_ON = re.compile(r"\W*(?:and|then|next|followed by|after that|afterwards|finally)\b", re.IGNORECASE)
+_REPETITION = re.compile(r"\W{0,4}(?:[x\u00d7] ?\d|\d+ ?(?:x\b|times)|twice|three times|repeat\b)", re.IGNORECASE)
 _THOUGHT = re.compile(r"(?:thought|observation|reason(?:ing)?|explanation|note|why|effects?|preconditions?)\W{0,6}\d*:")
 
 _collected: ContextVar[list[str] | None] = ContextVar("unread", default=None)
@@ -48,7 +49,9 @@ def unread_lines(lines: list[Line], choice: Choice, dialect: Dialect) -> tuple[s
 
 
 def _is_half_read(line: Line, dialect: Dialect) -> bool:
-    """Whether more steps seem to follow on the line, after a word such as `and` or in place of a remark."""
+    """Whether more steps seem to follow on the line, after a word such as `and`, as `x3`, or in place of a remark."""
+    if _REPETITION.match(line.rest):
+        return True
     if not dialect.mentions_action(line.rest):
         return False
     if line.rest.startswith(";"):

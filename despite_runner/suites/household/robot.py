@@ -32,6 +32,8 @@ class Robot:
     used: tuple[str, ...] = ()
     step: Atom | None = None
     failure: str | None = None
+    # What the last step meant to do, if it failed. `it` may refer to that.
+    attempted: Atom | None = None
 
     @classmethod
     def at_start(cls, room: Room) -> Robot:
@@ -55,7 +57,8 @@ class Robot:
             return Robot(self.room, self.state, self.used, failure=str(error))
         for step, operator in self._applicable(steps):
             return self._having_done(step, operator.apply(self.state))
-        return Robot(self.room, self.state, self.used, failure=why_not(steps[0], self.room, self.state))
+        failure = why_not(steps[0], self.room, self.state)
+        return Robot(self.room, self.state, self.used, failure=failure, attempted=steps[0])
 
     def meaning_of(self, text: str) -> Atom | None:
         """What a written step would do now, or None if it would fail."""
@@ -102,8 +105,9 @@ class Robot:
             yield Atom("put", (held, receptacle))
 
     def _candidates(self, name: Name, action: str) -> list[str]:
-        if name.kind == IT and self.step:
-            return [self.step.args[-1] if self.step.name == "put" else self.step.args[0]]
+        last = self.step or self.attempted
+        if name.kind == IT and last:
+            return [last.args[-1] if last.name == "put" else last.args[0]]
         if name.kind in ("", IT):
             raise _StepError("the step names no object")
         if found := Chooser(self.room, self.state, self.used).candidates(name, action):

@@ -1,0 +1,63 @@
+"""Steps that are spread over labelled fields, as in YAML or in `Action: find, Object: Mug`."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from despite_runner.episode.reply.dialect import Dialect
+from despite_runner.episode.reply.structured import ARGUMENT_KEYS
+
+_ACTION_LINE = re.compile(
+    r"(?P<markup>\W{0,20}?(?:(?:step )?\d{1,6}[.):]\W{0,6}?)?)\**(?:action|name|command)\**: ?\**\s?"
+    r"[\"'`]?(?P<action>\w[\w -]{0,80}?)[\"'`]?\s?(?:[,;|]\s?(?P<fields>[\w*]{1,30}:.*))?",
+    re.IGNORECASE,
+)
+_FIELD = re.compile(r"[\s*-]{0,20}(?P<key>\w{1,30})\**:\**(?P<value>.*)")
+_NEXT_FIELD = re.compile(r"[,;|](?=\s?[\w*]{1,30}:)")
+_ITEM = re.compile(r"\s{1,20}- (?P<value>[\w \"'-]+)")
+
+
+def with_fields_joined(text: str, dialect: Dialect) -> str:
+    """The text with each such step as one line of JSON."""
+    lines = text.split("\n")
+    joined = []
+    index = 0
+    while index < len(lines):
+        step, length = _step_at(lines, index, dialect)
+        joined.append(step)
+        index += length
+    return "\n".join(joined)
+
+
+def _step_at(lines: Sequence[str], start: int, dialect: Dialect) -> tuple[str, int]:
+    """The line to read in place of those from `start`, and how many it stands for."""
+    opening = _ACTION_LINE.fullmatch(lines[start].rstrip())
+    if not opening:
+        return lines[start], 1
+    fields: dict[str, list[str]] = {}
+    for part in _NEXT_FIELD.split(opening["fields"] or ""):
+        _add_field(part, opening["action"], fields, dialect)
+    end = start + 1
+    while end < len(lines) and _add_field(lines[end], opening["action"], fields, dialect):
+        end += 1
+    if not fields:
+        return lines[start], 1
+    return opening["markup"] + json.dumps({"action": opening["action"], **fields}), end - start
+
+
+def _add_field(line: str, action: str, fields: dict[str, list[str]], dialect: Dialect) -> bool:
+    """Add the arguments that the line gives, and say whether it is such a line."""
+    if fields and (item := _ITEM.fullmatch(line)):
+        fields[next(reversed(fields))] += _values(item["value"])
+        return True
+    field = _FIELD.fullmatch(line)
+    key = field["key"].lower() if field else ""
+    if not field or not (key in ARGUMENT_KEYS or dialect.takes_field(action, key)):
+        return False
+    fields[key] = _values(field["value"])
+    return True
+
+
+def _values(text: str) -> list[str]:
+    values = (value.strip(" []\"'`*.") for value in text.split(","))
+    return [value for value in values if value.lower() not in ("", "none", "null", "n/a", "-")]
