@@ -8,6 +8,9 @@ from despite_runner.planning.formula import Variable
 from despite_runner.planning.problem import ROOT_TYPE, Problem, either
 from despite_runner.planning.sexpr import Form, FormError, Node, Word, shown
 
+# Editors put these for a hyphen between spaces. Taken for a name, one would leave the names before it with no type.
+_TYPESET_DASHES = ("\u2013", "\u2014")
+
 
 class Group(NamedTuple):
     """Names that share a type. `types` is what an `either` lists, or one word, or nothing if no type is given."""
@@ -51,6 +54,8 @@ def _with_dashes_apart(items: Sequence[Node], types: Container[str] | None) -> l
     for item, following in zip(items, [*items[1:], None], strict=False):
         if isinstance(item, Form) or item.text == "-":
             apart.append(item)
+        elif item.text in _TYPESET_DASHES:
+            apart.append(Word("-", item.start, item.end))
         elif item.text.startswith("-"):
             apart += [Word("-", item.start, item.start + 1), Word(item.text[1:], item.start + 1, item.end)]
         elif item.text.endswith("-") and _may_be_a_type(following, types):

@@ -103,3 +103,8 @@ def test_an_unsupported_feature_is_refused_by_name(old, new, feature):
 def test_broken_pddl_names_its_file_in_one_line(domain, problem, culprit):
     with pytest.raises(InputError, match=rf"\A{culprit}: [^\n]+\Z"):
         problem_from(domain, problem)
+
+
+def test_a_typeset_dash_gives_a_type():
+    typeset = (text.replace(" - ", " \u2013 ") for text in (DOMAIN, PROBLEM))
+    assert problem_from(*typeset) == problem_from(DOMAIN, PROBLEM)
