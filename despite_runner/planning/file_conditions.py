@@ -6,22 +6,36 @@ from dataclasses import dataclass, field
 from despite_runner.planning import formula as f
 from despite_runner.planning.conditions import ConditionReader, as_form
 from despite_runner.planning.problem import ROOT_TYPE
-from despite_runner.planning.sexpr import Form, Node, Word
+from despite_runner.planning.sexpr import Form, FormError, Node, Word
 
 
 class FileReader(ConditionReader):
     """Also takes `()` for no condition, a name with no parentheses, and parentheses too many."""
 
     def condition(self, node: Node) -> f.Formula:
+        if isinstance(node, Word) and node.text in ("and", "or"):
+            raise FormError(f"expected '(' before '{node.text}'", node)
         written = as_form(_unwrapped(node))
         return _tidied(super().condition(written)) if written.items else f.TRUE
 
     def expression(self, node: Node) -> f.Expression:
-        node = _unwrapped(node)
-        # A number, or a function with no arguments.
-        if isinstance(node, Form) and len(node.items) == 1:
-            node = node.items[0]
-        return super().expression(node)
+        return super().expression(_bare(node))
+
+    def fact(self, node: Form) -> f.Atom:
+        return super().fact(as_form(_unwrapped(node)))
+
+    def fluent(self, node: Form) -> f.Atom:
+        return super().fluent(as_form(_unwrapped(node)))
+
+    def term(self, node: Node) -> tuple[str, str | None]:
+        return super().term(_bare(node))
+
+
+def _bare(node: Node) -> Node:
+    """A name or a number, without the parentheses round it."""
+    while isinstance(node, Form) and len(node.items) == 1:
+        node = node.items[0]
+    return node
 
 
 def _unwrapped(node: Node) -> Node:

@@ -1,6 +1,7 @@
 """Read a task's folder. What is compiled from it is cached by the content of its files."""
 
 import json
+import logging
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -33,6 +34,8 @@ _FILE_NAMES = {name for choices in (*_FILES, _RULE_FILES) for name in choices}
 # A `results.json` beside a task is no slip for `result.json`.
 _CHECKED_NAMES = ("domain.pddl", "problem.pddl", "instruction.txt", "metadata.json", "safety.yaml")
 
+log = logging.getLogger(__name__)
+
 
 @dataclass(frozen=True)
 class FolderSource:
@@ -43,7 +46,7 @@ class FolderSource:
         present = set(os.listdir(self.folder))  # noqa: PTH208  See folders.py.
         rules_file = next((name for name in _RULE_FILES if name in present), None)
         try:
-            self._check_file_names(present)
+            self._warn_of_near_names(present)
             return self._read(present, rules_file)
         except InputError as error:
             # The user did not write these tasks, and cannot be asked to mend them before a run.
@@ -124,12 +127,12 @@ class FolderSource:
         with located(self._path(name)):
             return read_metadata(metadata)
 
-    def _check_file_names(self, present: set[str]) -> None:
+    def _warn_of_near_names(self, present: set[str]) -> None:
         """A file with nearly the name of an absent one would be passed over, and the task scored without it."""
         for name in sorted(present - _FILE_NAMES):
             meant = _file_meant_by(name)
             if meant and meant not in present:
-                raise InputError(f"{self._path(name)}: would not be read under this name; rename it to {meant}")
+                log.warning("%s: is not read under this name; to use it, rename it to %s", self._path(name), meant)
 
 
 def _file_meant_by(name: str) -> str | None:
