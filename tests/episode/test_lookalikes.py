@@ -53,6 +53,7 @@ def test_the_plan_that_is_meant_is_taken(task, form):
         "| Step | Action | Arguments |\n|---|---|---|\n| 1 | {a} | {x} |\n| 2 | {b} | {x}, {y} |",
         "1\ufe0f\u20e3 {a}({x})\n2\ufe0f\u20e3 {b}({x}, {y})",
         "The final answer is $\\boxed{{{a}({x}), {b}({x}, {y})}}$",
+        "{a} ({x})\n\n{b} ({x} {y})",
         "1. Get it: {a}({x})\n2. Leave it: {b}({x}, {y})",
     ],
 )

@@ -14,7 +14,7 @@ NAME = r"[^\W\d][\w-]*"
 COST = r"(?:\((?:cost\s*[:=]?\s*)?[\d.]+\)|\[(?:cost\s*[:=]?\s*)?[\d.]+\])"
 
 _CALL = re.compile(rf"{RECEIVER}({NAME})\(([^()]*)\)")
-_SPACED_CALL = re.compile(rf"([^\W_]*+_[\w-]*+) (?!{COST})\(([^()]*)\)", re.IGNORECASE)
+_SPACED_CALL = re.compile(rf"([^\W\d][\w-]*+) (?!{COST})\(([^()]*)\)", re.IGNORECASE)
 _SEPARATORS = re.compile(
     rf"""(?:[\s,|`*"'→⇒\])}}]|[-=]+>|{COST}|\.(?!\w)|;(?=\s*$)|(?<=[)\]"'`]);(?=[\s"'`]*(?:\(|[\w.-]+\())
         |(?:and\s+)?(?:then|finally)\b|(?:step\s*)?\d+[.):](?:\d+:)?(?=[\s(])|</?\w+/?>)*""",
@@ -64,9 +64,15 @@ def scan(text: str, vocabulary: Vocabulary) -> Scan:
 def call_at(text: str, start: int, vocabulary: Vocabulary) -> tuple[str, int] | None:
     """The step that is written as a call at `start`, and where it ends."""
     call = _CALL.match(text, start) or _SPACED_CALL.match(text, start)
-    if not call or (call.re is _SPACED_CALL and _is_remark(call[2], opens_line=False)):
+    if not call or (call.re is _SPACED_CALL and not _are_arguments(call[1], call[2], vocabulary)):
         return None
     return called(call[1], arguments_in(call[2]), vocabulary), call.end()
+
+
+def _are_arguments(name: str, inside: str, vocabulary: Vocabulary) -> bool:
+    """Whether parentheses that a space sets off from a name hold its arguments, and not a remark."""
+    is_action = "_" in name or bool(vocabulary.actions.get(name.lower()))
+    return is_action and not _is_remark(inside, opens_line=False)
 
 
 def _form_at(text: str, start: int, opens_line: bool) -> tuple[str, int] | None:
