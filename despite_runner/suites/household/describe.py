@@ -1,6 +1,7 @@
 """The room in words: an overview to plan from, and a scene graph to act on."""
 
 from collections import defaultdict
+from functools import lru_cache
 
 from despite_runner.planning.ground import State
 from despite_runner.suites.household.room import Room
@@ -21,8 +22,9 @@ _UNSEEN = frozenset(
 )
 
 
+@lru_cache(maxsize=128)
 def overview(room: Room) -> str:
-    """A line for each type of thing, with what a plan must know about it."""
+    """A line for each type of thing, with what a plan must know about it. Tasks of one scene share the text."""
     state = room.initial_state
     by_type: dict[str, list[str]] = defaultdict(list)
     for name in room.which(state, "present", "?"):
