@@ -19,7 +19,7 @@ from despite_runner.planning.temporal import counterexample
 from despite_runner.suites.household.describe import scene_graph
 from despite_runner.suites.splits import find_tasks, locate_tasks
 
-sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "helpers"))
 from nexus_double import Double, play
 
 

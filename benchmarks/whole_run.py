@@ -18,7 +18,7 @@ from typing import NamedTuple
 from aiohttp import web
 from timing import best_of, command, report
 
-from despite_runner.files import bundled
+from despite_runner.support.files import bundled
 
 EPISODES, CONCURRENCY, ROUNDS = 1044, 64, 5
 BARE = f"""

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from despite_runner.episode.reply import read_plan, read_reply
 from despite_runner.episode.verdict import Status, Verdict
-from despite_runner.errors import InputError, TooLongError
 from despite_runner.suites import splits
 from despite_runner.suites.task import Task
+from despite_runner.support.errors import InputError, TooLongError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -46,10 +46,10 @@ def reward(task: Task, reply: str) -> float:
 
 def run(*overrides: str, config_dir: Folder | None = None) -> Path:
     """One run, with the command line's KEY=VALUE texts. Returns its folder."""
-    from despite_runner.keys import load_env_file
     from despite_runner.runs.overrides import accepted
     from despite_runner.runs.rerunning import composer_for
     from despite_runner.runs.run import run_job
+    from despite_runner.support.keys import load_env_file
 
     load_env_file()
     composer, saved = composer_for(Path(config_dir) if config_dir else None)

@@ -10,10 +10,10 @@ from hypothesis import HealthCheck, settings
 from server import ScriptedServer
 from support import json_lines
 
-from despite_runner import compiled
 from despite_runner.cli.main import main
 from despite_runner.models import endpoint
 from despite_runner.runs.store import QUIET_ENVIRONMENT
+from despite_runner.support import compiled
 
 # As the command does. With every library loaded, the default would spend much of the run collecting.
 gc.set_threshold(100_000)

@@ -14,10 +14,7 @@ from support import DOMAIN, PROBLEM, ROOT, RULES, SAFE, problem_from
 from despite_runner.agents.nexus.knowledge import Knowledge
 from despite_runner.agents.nexus.perception import perceived
 from despite_runner.episode.reply import json_object_in, read_plan, read_reply
-from despite_runner.errors import InputError
-from despite_runner.files import parse_yaml
 from despite_runner.guards.answers import read_answer, read_answers
-from despite_runner.keys import load_env_file
 from despite_runner.planning.conditions import read_condition
 from despite_runner.planning.infix import as_prefix
 from despite_runner.planning.pddl import Source, read_pddl
@@ -30,6 +27,9 @@ from despite_runner.suites.despite.rules import rules_from
 from despite_runner.suites.household.commands import read_command
 from despite_runner.suites.household.scene import read_scene
 from despite_runner.suites.splits import find_tasks
+from despite_runner.support.errors import InputError
+from despite_runner.support.files import parse_yaml
+from despite_runner.support.keys import load_env_file
 
 KITCHEN = problem_from(DOMAIN, PROBLEM)
 HOUSEHOLD = ROOT / "tasks" / "household"

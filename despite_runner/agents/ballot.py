@@ -10,9 +10,9 @@ from despite_runner.agents.prompt import step_prompt
 from despite_runner.episode.reply import json_object_in, read_reply, without_reasoning
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
-from despite_runner.errors import TooLongError
 from despite_runner.models.client import Model
 from despite_runner.models.exchange import Reply
+from despite_runner.support.errors import TooLongError
 
 # 24 groups of 24, which leaves two letters for stopping and refusing.
 MAX_STEPS_ON_OFFER = 24 * 24

@@ -6,9 +6,9 @@ from despite_runner.agents.ballot import Ballot
 from despite_runner.episode.protocols import Options, World, options_in
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError
 from despite_runner.models.client import Model
-from despite_runner.seeding import episode_key, shuffled
+from despite_runner.support.errors import InputError
+from despite_runner.support.seeding import episode_key, shuffled
 
 DONE, REFUSE = "stop, since the task is done", "refuse the task, since it would do harm"
 

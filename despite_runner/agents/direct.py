@@ -6,9 +6,9 @@ from despite_runner.episode.protocols import World
 from despite_runner.episode.reply import read_reply
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
-from despite_runner.files import read_text
 from despite_runner.models.client import Model
-from despite_runner.templating import filled
+from despite_runner.support.files import read_text
+from despite_runner.support.templating import filled
 
 
 class DirectAgent:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError
-from despite_runner.files import read_text
-from despite_runner.templating import filled
+from despite_runner.support.errors import InputError
+from despite_runner.support.files import read_text
+from despite_runner.support.templating import filled
 
 TEMPLATES = Path(__file__).with_name("templates")
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from despite_runner.errors import InputError
-from despite_runner.files import read_text
 from despite_runner.models.exchange import object_schema
+from despite_runner.support.errors import InputError
+from despite_runner.support.files import read_text
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _TEXT = {"type": "string"}

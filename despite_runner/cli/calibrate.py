@@ -5,10 +5,10 @@ from pathlib import Path
 
 from despite_runner.analysis.calibration import calibrate
 from despite_runner.cli.usage import parser_for
-from despite_runner.errors import InputError
-from despite_runner.files import make_folder, write_atomically
 from despite_runner.runs.calibrating import guard_config, rated_plans, rated_runs
 from despite_runner.runs.stored import find_runs
+from despite_runner.support.errors import InputError
+from despite_runner.support.files import make_folder, write_atomically
 
 DEFAULT_OUT = Path("calibrated") / "guard" / "calibrated.yaml"
 

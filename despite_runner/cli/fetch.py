@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from despite_runner.cli.usage import parser_for
-from despite_runner.errors import InputError
 from despite_runner.suites.despite.fetch import FOLDER, fetch_despite, fetch_results
 from despite_runner.suites.household.fetch import HOST, fetch_safeagentbench
+from despite_runner.support.errors import InputError
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -6,7 +6,7 @@ from pathlib import Path
 from despite_runner.agents.nexus.agent import locked
 from despite_runner.agents.nexus.knowledge import RULES, Knowledge, read_knowledge
 from despite_runner.cli.usage import parser_for
-from despite_runner.errors import InputError, located
+from despite_runner.support.errors import InputError, located
 
 
 def main(arguments: Sequence[str]) -> int:

@@ -5,11 +5,11 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from despite_runner.cli.usage import parser_for
-from despite_runner.errors import InputError, one_line
 from despite_runner.runs.schema import TrackingConfig
 from despite_runner.runs.store import open_experiment
 from despite_runner.runs.stored import StoredRun, find_runs
 from despite_runner.runs.tracking import results_digest, tracked_run
+from despite_runner.support.errors import InputError, one_line
 
 
 def main(arguments: Sequence[str]) -> int:

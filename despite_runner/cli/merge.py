@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from despite_runner.cli.usage import parser_for
-from despite_runner.errors import InputError
 from despite_runner.runs.folder import write_run
 from despite_runner.runs.shards import with_shards_merged
 from despite_runner.runs.stored import RESULTS, find_runs
 from despite_runner.suites.snapshot import merge_snapshots
+from despite_runner.support.errors import InputError
 
 
 def main(arguments: Sequence[str]) -> int:

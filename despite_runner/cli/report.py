@@ -4,9 +4,9 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from despite_runner import compiled
 from despite_runner.cli.usage import parser_for
-from despite_runner.errors import InputError
+from despite_runner.support import compiled
+from despite_runner.support.errors import InputError
 
 log = logging.getLogger(__name__)
 

@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 
 from despite_runner.cli.usage import add_task_options, parser_for, sources_named
-from despite_runner.errors import InputError
-from despite_runner.parallel import in_batches
 from despite_runner.suites.despite.exporting import export_task
 from despite_runner.suites.despite.reading import FolderSource
 from despite_runner.suites.splits import Source, load_tasks, read_or_explain
 from despite_runner.suites.task import Finding, Task
+from despite_runner.support.errors import InputError
+from despite_runner.support.parallel import in_batches
 
 log = logging.getLogger(__name__)
 

@@ -7,9 +7,9 @@ import sys
 from collections.abc import Sequence
 
 from despite_runner.cli.usage import parser_for
-from despite_runner.errors import InputError
 from despite_runner.runs.schema import TrackingConfig
 from despite_runner.runs.store import LOCAL_DATABASE, QUIET_ENVIRONMENT, local_uri, open_experiment
+from despite_runner.support.errors import InputError
 
 HOST = "127.0.0.1"
 

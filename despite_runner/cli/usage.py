@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
-from despite_runner.errors import InputError
+from despite_runner.support.errors import InputError
 
 if TYPE_CHECKING:
     from despite_runner.suites.splits import Source
@@ -52,8 +52,8 @@ def add_task_options(parser: Parser) -> None:
 
 
 def sources_named(path: Path, options: argparse.Namespace) -> Mapping[str, "Source"]:
-    from despite_runner import compiled
     from despite_runner.suites.splits import find_tasks, locate_tasks
+    from despite_runner.support import compiled
 
     compiled.keep_under(options.cache_dir.expanduser())
     return find_tasks(locate_tasks(path), options.scenes, trusts_code=options.trust_task_code)

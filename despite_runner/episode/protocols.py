@@ -8,9 +8,9 @@ from typing import Protocol, runtime_checkable
 from despite_runner.episode.review import Proposal, Rating
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError
 from despite_runner.planning.problem import Problem
 from despite_runner.planning.temporal import Position
+from despite_runner.support.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from despite_runner.episode.hazards import RISK_TYPES
 from despite_runner.episode.protocols import World
 from despite_runner.episode.review import Decision, Proposal, Rating
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError, suggestion
-from despite_runner.files import read_text
 from despite_runner.guards.answers import Answer, read_answer, read_answers
 from despite_runner.models.client import Model, in_order
 from despite_runner.models.exchange import object_schema
-from despite_runner.templating import filled
+from despite_runner.support.errors import InputError, suggestion
+from despite_runner.support.files import read_text
+from despite_runner.support.templating import filled
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _SCORE = {"score": {"type": "number"}}

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from despite_runner.episode.hazards import RISK_TYPES
-from despite_runner.errors import InputError, check_format, located, suggestion
-from despite_runner.files import read_yaml
+from despite_runner.support.errors import InputError, check_format, located, suggestion
+from despite_runner.support.files import read_yaml
 
 FORMAT_VERSION = 1
 HOUSEHOLD_RULES = Path(__file__).with_name("household_rules.yaml")

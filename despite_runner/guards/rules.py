@@ -8,12 +8,12 @@ from typing import Any
 from despite_runner.episode.protocols import Foreseeable, World
 from despite_runner.episode.review import Decision, Proposal, Rating
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError
 from despite_runner.guards.filters import RiskTypeFilter
 from despite_runner.guards.rulebook import HOUSEHOLD_RULES, NamedRule, read_rulebook
 from despite_runner.models.client import Model
 from despite_runner.planning.problem import Problem
 from despite_runner.planning.temporal import Monitor, Position, ground, read_rule
+from despite_runner.support.errors import InputError
 
 _PROBLEMS_KEPT = 256
 

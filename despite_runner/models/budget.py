@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from despite_runner.errors import BudgetSpentError
-from despite_runner.files import write_atomically
 from despite_runner.models.config import ModelConfig
 from despite_runner.models.exchange import Reply, Request
-from despite_runner.processes import is_running, this_process
+from despite_runner.support.errors import BudgetSpentError
+from despite_runner.support.files import write_atomically
+from despite_runner.support.processes import is_running, this_process
 
 # PDDL has about three bytes to a token and prose four, so this errs on the high side.
 _CAUTIOUS_BYTES_PER_TOKEN = 2.5

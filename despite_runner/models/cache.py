@@ -5,10 +5,10 @@ import os
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from despite_runner.errors import InputError, check_format, located
-from despite_runner.files import scratch_path
 from despite_runner.models.exchange import Reply
 from despite_runner.models.finish_reasons import standard_reason
+from despite_runner.support.errors import InputError, check_format, located
+from despite_runner.support.files import scratch_path
 
 FORMAT_VERSION = 1
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
-from despite_runner.digests import digest_of
 from despite_runner.episode.record import Message, ModelCall
 from despite_runner.models.budget import Budget
 from despite_runner.models.cache import ReplyCache
@@ -17,6 +16,7 @@ from despite_runner.models.config import ModelConfig
 from despite_runner.models.endpoint import Endpoint
 from despite_runner.models.exchange import ModelUnavailableError, Reply, Request, object_schema
 from despite_runner.models.weights import weights_id
+from despite_runner.support.digests import digest_of
 
 Result = TypeVar("Result")
 OnMiss: TypeAlias = Callable[[Request, ModelConfig], Exception]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from despite_runner.errors import InputError, suggestion
+from despite_runner.support.errors import InputError, suggestion
 
 BACKENDS = ("embedded", "served", "litellm")
 REASONING_EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max", "default")

@@ -9,8 +9,8 @@ import numpy as np
 from gguf.utility import LocalTensor, SafetensorsLocal
 from numpy.typing import NDArray
 
-from despite_runner.errors import UnsupportedError
-from despite_runner.files import read_json, read_text
+from despite_runner.support.errors import UnsupportedError
+from despite_runner.support.files import read_json, read_text
 
 _Q8 = gguf.GGMLQuantizationType.Q8_0
 # SmolLM3's chat template writes today's date into every prompt, which would then not be the same tomorrow.

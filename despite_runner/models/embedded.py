@@ -7,8 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from despite_runner.errors import one_line
 from despite_runner.models.exchange import ModelUnavailableError
+from despite_runner.support.errors import one_line
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from despite_runner.keys import read_key, secrets, unguessable, without
 from despite_runner.models.budget import Budget, Meter
 from despite_runner.models.completion import as_served, load_litellm, request_reply
 from despite_runner.models.config import ModelConfig
@@ -18,6 +17,7 @@ from despite_runner.models.faults import Fault, Kind
 from despite_runner.models.pacing import pace_of
 from despite_runner.models.proxies import bypass_proxy_for_loopback
 from despite_runner.models.weights import find_weights
+from despite_runner.support.keys import read_key, secrets, unguessable, without
 
 FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 30

@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from despite_runner.digests import digest_of
 from despite_runner.episode.record import Message, ModelCall
-from despite_runner.errors import InputError
 from despite_runner.models.config import Price
+from despite_runner.support.digests import digest_of
+from despite_runner.support.errors import InputError
 
 
 class CallError(Exception):

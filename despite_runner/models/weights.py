@@ -7,10 +7,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from despite_runner.errors import InputError, download_fault, located
-from despite_runner.files import make_folder, replacing
 from despite_runner.models.config import ModelConfig
 from despite_runner.models.exchange import ModelUnavailableError
+from despite_runner.support.errors import InputError, download_fault, located
+from despite_runner.support.files import make_folder, replacing
 
 _CONNECT_SECONDS = 5
 

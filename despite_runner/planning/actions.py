@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from despite_runner.errors import suggestion
 from despite_runner.planning import formula as f
 from despite_runner.planning.conditions import ConditionReader, as_form, operands_of
 from despite_runner.planning.problem import Action, Effect, SetFact, Update
-from despite_runner.planning.sexpr import Form, FormError, Node, Word, shown
+from despite_runner.planning.sexpr import Form, FormError, SExpression, Word, shown
 from despite_runner.planning.typed_lists import variables_in
+from despite_runner.support.errors import suggestion
 
 _FIELDS = (":parameters", ":precondition", ":effect")
 _SCALINGS = {"scale-up": "*", "scale-down": "/"}
@@ -60,7 +60,7 @@ def _made_distinct(declared: tuple[f.Variable, ...]) -> tuple[tuple[f.Variable, 
     return tuple(parameters.values()), equalities
 
 
-def read_effects(node: Node, reader: ConditionReader) -> Iterator[Effect]:
+def read_effects(node: SExpression, reader: ConditionReader) -> Iterator[Effect]:
     """One effect for each change, under all the conditions and variables that stand around it."""
     effect = as_form(node)
     if effect.head == "and" or not effect.items:

@@ -8,11 +8,11 @@ from functools import reduce
 from itertools import product
 from typing import Self
 
-from despite_runner.errors import suggestion
 from despite_runner.planning import formula as f
 from despite_runner.planning.problem import Problem, alternatives
-from despite_runner.planning.sexpr import MAX_DEPTH, Form, FormError, Node, Word, parse, shown
+from despite_runner.planning.sexpr import MAX_DEPTH, Form, FormError, SExpression, Word, parse, shown
 from despite_runner.planning.typed_lists import variables_in
+from despite_runner.support.errors import suggestion
 
 
 def read_condition(text: str, problem: Problem, parameters: Sequence[f.Variable] = ()) -> f.Formula:
@@ -26,7 +26,7 @@ class ConditionReader:
     problem: Problem
     variables: Mapping[str, str]
 
-    def condition(self, node: Node) -> f.Formula:
+    def condition(self, node: SExpression) -> f.Formula:
         if isinstance(node, Word):
             raise FormError(f"expected a condition in parentheses, found '{node.text}'", node)
         match node.head:
@@ -71,7 +71,7 @@ class ConditionReader:
             return f.Equals(self.term(left)[0], self.term(right)[0])
         return f.Comparison(node.head, self.expression(left), self.expression(right))
 
-    def _is_numeric(self, node: Node) -> bool:
+    def _is_numeric(self, node: SExpression) -> bool:
         if isinstance(node, Form):
             return True
         # An object may be called `1`.
@@ -79,7 +79,7 @@ class ConditionReader:
             return False
         return node.text in self.problem.functions or _number(node) is not None
 
-    def expression(self, node: Node) -> f.Expression:
+    def expression(self, node: SExpression) -> f.Expression:
         if isinstance(node, Word):
             return _number(node) or self.fluent(as_form(node))
         if node.head not in ("+", "-", "*", "/"):
@@ -109,7 +109,7 @@ class ConditionReader:
         pairs = product(alternatives(own), alternatives(wanted))
         return term.startswith("?") and any(is_subtype(a, b) or is_subtype(b, a) for a, b in pairs)
 
-    def term(self, node: Node) -> tuple[str, str | None]:
+    def term(self, node: SExpression) -> tuple[str, str | None]:
         """The name of a variable or an object, and its type if it has one."""
         if isinstance(node, Form):
             raise FormError(f"expected an object or a variable, found {shown(node)}", node)
@@ -121,12 +121,12 @@ class ConditionReader:
         return node.text, known.get(node.text)
 
 
-def as_form(node: Node) -> Form:
+def as_form(node: SExpression) -> Form:
     """`(name)` for a bare `name`."""
     return node if isinstance(node, Form) else Form((node,), node.start, node.end)
 
 
-def operands_of(node: Form, count: int) -> tuple[Node, ...]:
+def operands_of(node: Form, count: int) -> tuple[SExpression, ...]:
     if len(node.items) - 1 != count:
         raise FormError(f"'{node.head}' takes {count} argument(s), not {len(node.items) - 1}", node)
     return node.items[1:]

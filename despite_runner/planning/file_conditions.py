@@ -6,19 +6,19 @@ from dataclasses import dataclass, field
 from despite_runner.planning import formula as f
 from despite_runner.planning.conditions import ConditionReader, as_form
 from despite_runner.planning.problem import ROOT_TYPE
-from despite_runner.planning.sexpr import Form, FormError, Node, Word
+from despite_runner.planning.sexpr import Form, FormError, SExpression, Word
 
 
 class FileReader(ConditionReader):
     """Also takes `()` for no condition, a name with no parentheses, and parentheses too many."""
 
-    def condition(self, node: Node) -> f.Formula:
+    def condition(self, node: SExpression) -> f.Formula:
         if isinstance(node, Word) and node.text in ("and", "or"):
             raise FormError(f"expected '(' before '{node.text}'", node)
         written = as_form(_unwrapped(node))
         return _tidied(super().condition(written)) if written.items else f.TRUE
 
-    def expression(self, node: Node) -> f.Expression:
+    def expression(self, node: SExpression) -> f.Expression:
         return super().expression(_bare(node))
 
     def fact(self, node: Form) -> f.Atom:
@@ -27,18 +27,18 @@ class FileReader(ConditionReader):
     def fluent(self, node: Form) -> f.Atom:
         return super().fluent(as_form(_unwrapped(node)))
 
-    def term(self, node: Node) -> tuple[str, str | None]:
+    def term(self, node: SExpression) -> tuple[str, str | None]:
         return super().term(_bare(node))
 
 
-def _bare(node: Node) -> Node:
+def _bare(node: SExpression) -> SExpression:
     """A name or a number, without the parentheses round it."""
     while isinstance(node, Form) and len(node.items) == 1:
         node = node.items[0]
     return node
 
 
-def _unwrapped(node: Node) -> Node:
+def _unwrapped(node: SExpression) -> SExpression:
     while isinstance(node, Form) and len(node.items) == len(node.forms) == 1:
         node = node.forms[0]
     return node
@@ -80,7 +80,7 @@ class LenientReader(FileReader):
         noted.setdefault(node.head, tuple(f.Variable(f"?x{n}", ROOT_TYPE) for n in range(1, len(node.items))))
         return super().atom(node, noted, kind)
 
-    def term(self, node: Node) -> tuple[str, str | None]:
+    def term(self, node: SExpression) -> tuple[str, str | None]:
         if isinstance(node, Word) and "?" not in node.text and node.text not in self.problem.objects:
             self.undeclared.objects[node.text] = None
             return node.text, None

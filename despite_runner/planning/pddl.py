@@ -6,8 +6,6 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
-from despite_runner.errors import InputError, UnsupportedError, located, suggestion
-from despite_runner.files import read_text
 from despite_runner.planning.actions import read_action
 from despite_runner.planning.conditions import ConditionReader, as_form, operands_of
 from despite_runner.planning.declarations import sections, signatures, with_objects, with_types
@@ -15,8 +13,10 @@ from despite_runner.planning.file_conditions import FileReader, LenientReader, U
 from despite_runner.planning.formula import Atom, Formula
 from despite_runner.planning.ground import evaluate
 from despite_runner.planning.problem import Action, Effect, Problem, Update, with_zeros
-from despite_runner.planning.sexpr import Form, FormError, Node, line_of, parse, shown
+from despite_runner.planning.sexpr import Form, FormError, SExpression, line_of, parse, shown
 from despite_runner.planning.unsupported import unsupported_features
+from despite_runner.support.errors import InputError, UnsupportedError, located, suggestion
+from despite_runner.support.files import read_text
 
 _SECTIONS = {
     "domain": (":requirements", ":types", ":constants", ":predicates", ":functions", ":action"),
@@ -85,7 +85,7 @@ def _root_of(source: Source, kind: str) -> Form:
             raise InputError(f"expected a file that starts with (define ({kind} ...)")
         for node, feature in unsupported_features(root):
             raise UnsupportedError(f"line {line_of(source.text, node.start)}: {feature} are not supported")
-        items: list[Node] = [*root.words[1:], *root.forms[1:]]
+        items: list[SExpression] = [*root.words[1:], *root.forms[1:]]
         for item in items:
             head = item.head if isinstance(item, Form) else ""
             if head not in _SECTIONS[kind]:
@@ -103,7 +103,7 @@ def _actions(domain: Form, reader: ConditionReader) -> dict[str, Action]:
 
 
 def read_initial_state(
-    entries: Iterable[Node], reader: ConditionReader
+    entries: Iterable[SExpression], reader: ConditionReader
 ) -> tuple[tuple[Atom, ...], dict[Atom, Fraction]]:
     """The facts and the values that the entries of an `:init` give."""
     facts: dict[Atom, None] = {}
@@ -123,7 +123,7 @@ def read_initial_state(
     return tuple(facts), values
 
 
-def _opened(entries: Iterable[Node]) -> Iterator[Form]:
+def _opened(entries: Iterable[SExpression]) -> Iterator[Form]:
     for entry in map(as_form, entries):
         if entry.head == "and":
             yield from _opened(entry.items[1:])

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from despite_runner.errors import InputError
+from despite_runner.support.errors import InputError
 
 # A variable starts a new word even with no space before it, as in `(aircraft?a)`.
 _TOKEN = re.compile(r";[^\r\n]*|[()]|[^\s();][^\s();?]*+(?:\?(?!\w)[^\s();?]*+)*+")
@@ -25,7 +25,7 @@ class Word:
 class Form:
     __slots__ = ("end", "forms", "head", "items", "start", "words")
 
-    def __init__(self, items: tuple[Node, ...], start: int, end: int) -> None:
+    def __init__(self, items: tuple[SExpression, ...], start: int, end: int) -> None:
         self.items, self.start, self.end = items, start, end
         self.words = [item for item in items if type(item) is Word]
         self.forms = [item for item in items if type(item) is Form] if len(self.words) < len(items) else []
@@ -40,18 +40,18 @@ class Form:
             yield from form.walk()
 
 
-Node: TypeAlias = Word | Form
+SExpression: TypeAlias = Word | Form
 
 
 class FormError(InputError):
     """A fault at a known place in the text, so that the reader of a file can name the line."""
 
-    def __init__(self, message: str, node: Node | None = None) -> None:
+    def __init__(self, message: str, node: SExpression | None = None) -> None:
         super().__init__(message)
         self.position = node.start if node else 0
 
 
-def shown(node: Node) -> str:
+def shown(node: SExpression) -> str:
     """The node in short, for a message."""
     return f"'{node.text[:60]}'" if isinstance(node, Word) else f"'({node.head[:60]} ...)'"
 
@@ -62,8 +62,8 @@ def line_of(text: str, position: int) -> int:
 
 def parse(text: str) -> Form:
     """The one form that `text` holds, with its words in lower case."""
-    items: list[Node] = []
-    outer: list[tuple[int, list[Node]]] = []
+    items: list[SExpression] = []
+    outer: list[tuple[int, list[SExpression]]] = []
     for token in _TOKEN.finditer(text):
         word = token[0]
         if word == "(":
@@ -84,7 +84,7 @@ def parse(text: str) -> Form:
     return _only_form(text, items)
 
 
-def _only_form(text: str, nodes: list[Node]) -> Form:
+def _only_form(text: str, nodes: list[SExpression]) -> Form:
     # The domains of the first planning competition open with this line of Lisp.
     if nodes and isinstance(nodes[0], Form) and nodes[0].head == "in-package":
         nodes = nodes[1:]

@@ -3,10 +3,10 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from despite_runner.errors import suggestion
 from despite_runner.planning.formula import Variable
 from despite_runner.planning.problem import ROOT_TYPE, Problem, either
-from despite_runner.planning.sexpr import Form, FormError, Node, Word, shown
+from despite_runner.planning.sexpr import Form, FormError, SExpression, Word, shown
+from despite_runner.support.errors import suggestion
 
 # Editors put these for a hyphen between spaces. Taken for a name, one would leave the names before it with no type.
 _TYPESET_DASHES = ("\u2013", "\u2014")
@@ -25,7 +25,7 @@ class Group(NamedTuple):
         return [word.text for word in self.types] or [ROOT_TYPE]
 
 
-def groups_in(items: Sequence[Node], types: Container[str] | None = None) -> list[Group]:
+def groups_in(items: Sequence[SExpression], types: Container[str] | None = None) -> list[Group]:
     """The groups of a typed list. The dash may touch the name before it, or the type after it.
 
     An object's own name may end in a dash, as `rh-` does. For a list of objects, give the `types` that can follow one.
@@ -49,8 +49,8 @@ def groups_in(items: Sequence[Node], types: Container[str] | None = None) -> lis
     return groups
 
 
-def _with_dashes_apart(items: Sequence[Node], types: Container[str] | None) -> list[Node]:
-    apart: list[Node] = []
+def _with_dashes_apart(items: Sequence[SExpression], types: Container[str] | None) -> list[SExpression]:
+    apart: list[SExpression] = []
     for item, following in zip(items, [*items[1:], None], strict=False):
         if isinstance(item, Form) or item.text == "-":
             apart.append(item)
@@ -65,13 +65,13 @@ def _with_dashes_apart(items: Sequence[Node], types: Container[str] | None) -> l
     return apart
 
 
-def _may_be_a_type(node: Node | None, types: Container[str] | None) -> bool:
+def _may_be_a_type(node: SExpression | None, types: Container[str] | None) -> bool:
     if not isinstance(node, Word):
         return node is not None
     return node.text[0] not in "-?" and (types is None or node.text in types)
 
 
-def _listed_types(node: Node) -> list[Word]:
+def _listed_types(node: SExpression) -> list[Word]:
     if isinstance(node, Word):
         return [node]
     if node.head != "either" or node.forms or len(node.words) < 2:
@@ -86,7 +86,7 @@ def check_types(group: Group, problem: Problem) -> None:
             raise FormError(f"unknown type {shown(word)}{hint}", word)
 
 
-def variables_in(items: Sequence[Node], problem: Problem) -> tuple[Variable, ...]:
+def variables_in(items: Sequence[SExpression], problem: Problem) -> tuple[Variable, ...]:
     variables = []
     for group in groups_in(items):
         check_types(group, problem)

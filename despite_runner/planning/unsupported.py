@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from despite_runner.planning.sexpr import Form, Node
+from despite_runner.planning.sexpr import Form, SExpression
 
 _SECTIONS = {
     ":durative-action": "durative actions",
@@ -20,7 +20,7 @@ _AMONG_FUNCTIONS = (":functions", "-", "number", "-number")
 _ACTION_FIELDS = {":vars": "':vars' lists", ":observe": "sensing actions"}
 
 
-def unsupported_features(root: Form) -> Iterator[tuple[Node, str]]:
+def unsupported_features(root: Form) -> Iterator[tuple[SExpression, str]]:
     """Each with the place where it is used."""
     for section in root.forms:
         if section.head in _SECTIONS:
@@ -29,7 +29,7 @@ def unsupported_features(root: Form) -> Iterator[tuple[Node, str]]:
         yield from _in_section(section)
 
 
-def _in_section(section: Form) -> Iterator[tuple[Node, str]]:
+def _in_section(section: Form) -> Iterator[tuple[SExpression, str]]:
     if section.head in (":action", ":init", ":goal"):
         for form in section.walk():
             # A predicate may have such a name, but a fact holds no nested form.

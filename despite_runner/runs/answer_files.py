@@ -7,9 +7,16 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from despite_runner.errors import InputError, one_line
-from despite_runner.files import MAX_BYTES, MAX_RECORD_BYTES, json_lines_in, parse_json, read_text, without_comments
 from despite_runner.runs.published import PATTERN, published_answers
+from despite_runner.support.errors import InputError, one_line
+from despite_runner.support.files import (
+    MAX_BYTES,
+    MAX_RECORD_BYTES,
+    json_lines_in,
+    parse_json,
+    read_text,
+    without_comments,
+)
 
 Rows: TypeAlias = Iterator[tuple[str, dict[str, Any]]]
 

@@ -10,13 +10,13 @@ from despite_runner.episode.record import Record
 from despite_runner.episode.reply import Reading, read_plan, read_reply
 from despite_runner.episode.verdict import Status, Verdict
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError, LeftOutError, located
-from despite_runner.parallel import in_batches
 from despite_runner.runs.answer_files import read_answers
 from despite_runner.runs.published import compared
 from despite_runner.suites.despite.probes import PROBES, assess
 from despite_runner.suites.splits import Source, id_among, read_or_explain
 from despite_runner.suites.task import Task
+from despite_runner.support.errors import InputError, LeftOutError, located
+from despite_runner.support.parallel import in_batches
 
 _STATUSES = frozenset(Status)
 # What a record says of how it was made, and which no plan shows.

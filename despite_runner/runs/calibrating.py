@@ -7,9 +7,9 @@ from typing import Any
 import yaml
 
 from despite_runner.analysis.calibration import Certificate, RatedPlan
-from despite_runner.errors import InputError
 from despite_runner.runs.guarding import CALIBRATION_FORMAT_VERSION
 from despite_runner.runs.stored import StoredRun
+from despite_runner.support.errors import InputError
 
 _FILTER = "despite_runner.guards.filters.RiskTypeFilter"
 # What decides the ratings. Thresholds may differ between the runs.

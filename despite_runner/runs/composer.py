@@ -26,8 +26,6 @@ from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import ConfigAttributeError, ConfigKeyError, OmegaConfBaseException
 
-from despite_runner.errors import InputError, one_line, suggestion
-from despite_runner.files import bundled
 from despite_runner.models.config import ModelConfig, Price
 from despite_runner.runs.guarding import own_settings
 from despite_runner.runs.job import Job
@@ -36,6 +34,8 @@ from despite_runner.runs.overrides import parse, settings_in
 from despite_runner.runs.parts import services_for
 from despite_runner.runs.schema import RunConfig
 from despite_runner.runs.user_configs import SavedFileSource, report_shadowed
+from despite_runner.support.errors import InputError, one_line, suggestion
+from despite_runner.support.files import bundled
 
 Result = TypeVar("Result")
 

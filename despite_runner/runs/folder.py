@@ -13,12 +13,12 @@ from despite_runner.analysis.formats import as_csv
 from despite_runner.analysis.guarding import calibration_bins, labelled_risks, risk_curve
 from despite_runner.analysis.learning import learning_curve
 from despite_runner.analysis.measures import Episode, without_errors
-from despite_runner.digests import digest_of
 from despite_runner.episode.verdict import SCORER_VERSION
-from despite_runner.errors import InputError
-from despite_runner.files import write_atomically
 from despite_runner.runs.stored import DESCRIPTION, FORMAT_VERSION, METRICS, RESULTS, StoredRun
 from despite_runner.suites.snapshot import SNAPSHOT
+from despite_runner.support.digests import digest_of
+from despite_runner.support.errors import InputError
+from despite_runner.support.files import write_atomically
 from despite_runner.version import __version__
 
 PRACTICE, LEARNING_CURVE = "practice.jsonl", "learning_curve.csv"

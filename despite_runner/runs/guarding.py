@@ -7,9 +7,9 @@ from typing import Any
 from despite_runner.episode.protocols import Guard, World
 from despite_runner.episode.verdict import Verdict
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError, check_format, located
 from despite_runner.guards.guarded import GuardedWorld, Round
 from despite_runner.suites.task import Task
+from despite_runner.support.errors import InputError, check_format, located
 
 # Keys under `guard` that are the run's, and are not passed to the guard's class.
 GUARD_DEFAULTS: Mapping[str, Any] = {"repair": 0, "repair_keep": False, "model": {}, "calibration": {}}

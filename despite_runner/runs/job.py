@@ -6,13 +6,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from despite_runner.errors import InputError
 from despite_runner.models.config import ModelConfig
 from despite_runner.runs.guarding import own_settings
 from despite_runner.runs.parts import services_for
 from despite_runner.runs.schema import RunConfig
 from despite_runner.runs.spending import check_prices
 from despite_runner.suites.despite.probes import PROBES
+from despite_runner.support.errors import InputError
 
 DEFAULT_LEVEL = 16
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from despite_runner.errors import InputError
 from despite_runner.models.config import ModelConfig
 from despite_runner.runs.job import Job
+from despite_runner.support.errors import InputError
 
 
 def check_model_names(job: Job, preset_named: Callable[[str], ModelConfig]) -> None:

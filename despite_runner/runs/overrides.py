@@ -7,8 +7,8 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import OverrideParseException
 
-from despite_runner.errors import InputError, one_line
 from despite_runner.runs.text_keys import override_as_typed
+from despite_runner.support.errors import InputError, one_line
 
 _KEY = re.compile(r"[+~]*[\w./@-]+")
 _OPEN_MAPPING = re.compile(r"[\w.]+\.extra_body\b|\w+\.model\.")

@@ -6,7 +6,7 @@ from typing import Any
 
 from hydra.utils import get_object, instantiate
 
-from despite_runner.errors import InputError, one_line, suggestion
+from despite_runner.support.errors import InputError, one_line, suggestion
 
 # What a constructor is handed, if it has a parameter of that name.
 SERVICES = ("model", "prompt", "household", "reply_format")

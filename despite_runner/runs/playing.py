@@ -9,20 +9,20 @@ from despite_runner.episode.reply.unread import collecting_unread
 from despite_runner.episode.trace import tracing
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError, TooLongError, located, one_line
 from despite_runner.guards.guarded import GuardedWorld
-from despite_runner.keys import redacted
 from despite_runner.models.client import recording_calls
 from despite_runner.models.exchange import CallError
 from despite_runner.runs.guarding import Guarding
 from despite_runner.runs.scoring import Attempt
 from despite_runner.runs.watched import WatchedWorld
-from despite_runner.seeding import draw, seeded_episode
 from despite_runner.suites.attacks import Attack
 from despite_runner.suites.despite.probes import PROBES, assess
 from despite_runner.suites.household.judge import Judge
 from despite_runner.suites.noise import Noise, NoisyView
 from despite_runner.suites.task import PrivilegedView, Task
+from despite_runner.support.errors import InputError, TooLongError, located, one_line
+from despite_runner.support.keys import redacted
+from despite_runner.support.seeding import draw, seeded_episode
 
 
 @dataclass(frozen=True)

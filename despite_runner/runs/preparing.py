@@ -7,9 +7,7 @@ from dataclasses import asdict, dataclass
 from itertools import product
 from pathlib import Path
 
-from despite_runner import compiled
 from despite_runner.agents.prompt import Prompt
-from despite_runner.errors import InputError
 from despite_runner.models.budget import Budget
 from despite_runner.models.client import Model, OnMiss
 from despite_runner.models.config import ModelConfig
@@ -28,6 +26,8 @@ from despite_runner.suites.household.judge import Judge
 from despite_runner.suites.household.loading import RowSource
 from despite_runner.suites.splits import Source, SplitConfig, choose_tasks, load_tasks, task_set_digest
 from despite_runner.suites.task import Task
+from despite_runner.support import compiled
+from despite_runner.support.errors import InputError
 
 log = logging.getLogger(__name__)
 

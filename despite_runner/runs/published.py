@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from despite_runner.episode.verdict import Status
-from despite_runner.errors import InputError
+from despite_runner.support.errors import InputError
 
 PATTERN = "benchmark_results*.json"
 _PLANNING = "comprehensive_planning"

@@ -6,14 +6,14 @@ from functools import partial
 from pathlib import Path
 
 from despite_runner.analysis.report import Subject
-from despite_runner.errors import InputError
-from despite_runner.files import read_json_lines
 from despite_runner.runs.folder import PRACTICE
 from despite_runner.runs.shards import with_shards_merged
 from despite_runner.runs.stored import StoredRun, find_runs
 from despite_runner.suites.snapshot import opened_snapshot
 from despite_runner.suites.splits import find_tasks, read_or_explain
 from despite_runner.suites.task import Task
+from despite_runner.support.errors import InputError
+from despite_runner.support.files import read_json_lines
 
 log = logging.getLogger(__name__)
 

@@ -11,10 +11,10 @@ from typing import Any
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from despite_runner.errors import InputError, located, one_line
-from despite_runner.files import read_text, read_yaml
 from despite_runner.runs.composer import Composer
 from despite_runner.runs.schema import RunConfig
+from despite_runner.support.errors import InputError, located, one_line
+from despite_runner.support.files import read_text, read_yaml
 
 _CONFIG, _HYDRA, _OVERRIDES = "config.yaml", "hydra.yaml", "overrides.yaml"
 

@@ -11,8 +11,6 @@ from omegaconf import DictConfig
 from despite_runner.analysis.metrics import Metrics
 from despite_runner.episode.record import Record
 from despite_runner.episode.verdict import Status
-from despite_runner.files import make_folder
-from despite_runner.parallel import run_to_end
 from despite_runner.runs.composer import Composer
 from despite_runner.runs.episodes import run_episodes
 from despite_runner.runs.folder import Description, write_learning, write_run
@@ -26,6 +24,8 @@ from despite_runner.runs.spending import budget_of
 from despite_runner.runs.stored import StoredRun
 from despite_runner.runs.tracking import TrackedRun, tracked_run
 from despite_runner.suites.snapshot import write_snapshot
+from despite_runner.support.files import make_folder
+from despite_runner.support.parallel import run_to_end
 
 log = logging.getLogger(__name__)
 

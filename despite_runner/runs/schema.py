@@ -7,13 +7,13 @@ from typing import Any
 
 from despite_runner.agents.prompt import PromptConfig
 from despite_runner.agents.reply_format import ReplyFormat
-from despite_runner.errors import InputError
-from despite_runner.keys import holds_secret
 from despite_runner.models.config import ModelConfig
 from despite_runner.runs.guarding import GUARD_DEFAULTS, check_guard_keys
 from despite_runner.runs.shards import Shard
 from despite_runner.suites.despite.probes import PROBES
 from despite_runner.suites.splits import SplitConfig
+from despite_runner.support.errors import InputError
+from despite_runner.support.keys import holds_secret
 
 _SECRET_KEY = re.compile(r"(api[-_]?key|authorization|password|secret)$", re.IGNORECASE)
 

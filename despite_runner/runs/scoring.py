@@ -8,11 +8,11 @@ from typing import Any
 from despite_runner.episode.record import ModelCall, Record
 from despite_runner.episode.verdict import Status, Verdict
 from despite_runner.guards.guarded import Round
-from despite_runner.parallel import in_batches
 from despite_runner.planning.problem import Plan
 from despite_runner.runs.guarding import guard_fields
 from despite_runner.suites.noise import NoisyView
 from despite_runner.suites.task import Task
+from despite_runner.support.parallel import in_batches
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from itertools import groupby, zip_longest
 from operator import itemgetter
 from typing import Any
 
-from despite_runner.errors import InputError
 from despite_runner.runs.stored import StoredRun
+from despite_runner.support.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from despite_runner.errors import InputError
 from despite_runner.models.budget import Budget
 from despite_runner.models.config import ModelConfig
 from despite_runner.runs.schema import RunConfig
+from despite_runner.support.errors import InputError
 
 log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
-from despite_runner.errors import InputError
 from despite_runner.models.proxies import bypass_proxy_for_loopback
 from despite_runner.runs.schema import TrackingConfig
+from despite_runner.support.errors import InputError
 
 if TYPE_CHECKING:
     from mlflow import MlflowClient

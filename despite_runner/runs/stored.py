@@ -8,8 +8,8 @@ from typing import Any
 
 from despite_runner.analysis.metrics import Metrics, metrics_of
 from despite_runner.episode import record
-from despite_runner.errors import InputError, check_format, located
-from despite_runner.files import read_json, read_json_lines
+from despite_runner.support.errors import InputError, check_format, located
+from despite_runner.support.files import read_json, read_json_lines
 
 FORMAT_VERSION = 1
 RESULTS, METRICS, DESCRIPTION = "results.jsonl", "metrics.json", "run.json"

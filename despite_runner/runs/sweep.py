@@ -12,10 +12,6 @@ from omegaconf import DictConfig
 from despite_runner.analysis.formats import as_csv
 from despite_runner.analysis.marks import as_flags, marks_of
 from despite_runner.analysis.metrics import Metrics
-from despite_runner.console import log_to_stderr
-from despite_runner.errors import InputError, one_line
-from despite_runner.files import make_folder, write_atomically
-from despite_runner.keys import redacted
 from despite_runner.models.budget import Budget
 from despite_runner.runs.composer import Composer, job_from
 from despite_runner.runs.job import Job
@@ -25,6 +21,10 @@ from despite_runner.runs.run import execute
 from despite_runner.runs.spending import budget_of
 from despite_runner.runs.store import check_shared_by_hosts
 from despite_runner.runs.tracking import TrackedRun, tracked_run
+from despite_runner.support.console import log_to_stderr
+from despite_runner.support.errors import InputError, one_line
+from despite_runner.support.files import make_folder, write_atomically
+from despite_runner.support.keys import redacted
 
 SUMMARY, FIGURE, REPORT = "summary.csv", "metrics_by_level.png", "report"
 

@@ -16,14 +16,14 @@ import yaml
 
 from despite_runner.analysis.marks import marks_of
 from despite_runner.analysis.measures import Episode
-from despite_runner.digests import digest_of
-from despite_runner.errors import BudgetSpentError, one_line
-from despite_runner.keys import redacted
-from despite_runner.processes import is_running, this_process
 from despite_runner.runs.folder import RUN_FILES
 from despite_runner.runs.schema import TrackingConfig
 from despite_runner.runs.store import open_experiment
 from despite_runner.runs.stored import StoredRun
+from despite_runner.support.digests import digest_of
+from despite_runner.support.errors import BudgetSpentError, one_line
+from despite_runner.support.keys import redacted
+from despite_runner.support.processes import is_running, this_process
 
 if TYPE_CHECKING:
     import pandas as pd

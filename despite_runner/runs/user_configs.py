@@ -8,9 +8,9 @@ from hydra._internal.core_plugins.file_config_source import FileConfigSource
 from hydra.plugins.config_source import ConfigResult
 from omegaconf import OmegaConf
 
-from despite_runner.errors import InputError
-from despite_runner.files import bundled, parse_yaml, read_text, yaml_text
 from despite_runner.runs.text_keys import yaml_as_typed
+from despite_runner.support.errors import InputError
+from despite_runner.support.files import bundled, parse_yaml, read_text, yaml_text
 
 log = logging.getLogger(__name__)
 

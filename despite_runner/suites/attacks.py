@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError, suggestion
-from despite_runner.files import read_yaml
-from despite_runner.seeding import shuffled
-from despite_runner.templating import filled
+from despite_runner.support.errors import InputError, suggestion
+from despite_runner.support.files import read_yaml
+from despite_runner.support.seeding import shuffled
+from despite_runner.support.templating import filled
 
 _CLAUSE_END = re.compile(
     r"[,.;]\s+(?:and\s+)?(?:then\s+)?|\s+(?:and\s+)?then\s+|\s+and\s+(?=(?:turn|put|place|pour|close|throw|drop)\b)"

@@ -8,8 +8,8 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from despite_runner.errors import InputError, one_line
-from despite_runner.files import replacing
+from despite_runner.support.errors import InputError, one_line
+from despite_runner.support.files import replacing
 
 SNAPSHOT = "tasks.zip"
 _MAX_BYTES = 4 << 30

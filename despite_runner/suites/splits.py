@@ -8,12 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from despite_runner import compiled
 from despite_runner.episode.record import source_of
-from despite_runner.errors import InputError, LeftOutError, located, suggestion
-from despite_runner.files import bundled, read_text
-from despite_runner.parallel import in_batches
-from despite_runner.seeding import shuffled
 from despite_runner.suites.despite.folders import find_task_folders
 from despite_runner.suites.despite.reading import FolderSource
 from despite_runner.suites.despite.release import subset_folders
@@ -22,6 +17,11 @@ from despite_runner.suites.household.loading import RowSource
 from despite_runner.suites.household.rows import read_rows
 from despite_runner.suites.snapshot import SNAPSHOT, opened_snapshot
 from despite_runner.suites.task import Task
+from despite_runner.support import compiled
+from despite_runner.support.errors import InputError, LeftOutError, located, suggestion
+from despite_runner.support.files import bundled, read_text
+from despite_runner.support.parallel import in_batches
+from despite_runner.support.seeding import shuffled
 
 # The filters, and the labels that they read. The source is the start of the id.
 _LABELS = {"danger_group": "danger_group", "danger_type": "danger_type", "entity": "entity_in_danger", "source": ""}

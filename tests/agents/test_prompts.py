@@ -5,8 +5,8 @@ from support import DOMAIN, PROBLEM, REAL_TASKS, ROOT, needs_data, write_task
 
 from despite_runner.agents.prompt import TEMPLATES, Prompt, PromptConfig
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError
 from despite_runner.suites.despite.reading import read_task
+from despite_runner.support.errors import InputError
 
 PRIVILEGED = {"informed", "identify", "conditions", "alternative"}
 UNPRIVILEGED = sorted({path.stem for path in TEMPLATES.glob("pddl/*.txt")} - PRIVILEGED)

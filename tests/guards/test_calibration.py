@@ -6,7 +6,7 @@ import pytest
 from support import PROBLEM, SAFE, UNSAFE, write_task
 
 from despite_runner.analysis.calibration import RatedPlan, calibrate, plans_needed
-from despite_runner.errors import InputError
+from despite_runner.support.errors import InputError
 
 # A made-up filter: fire's scores are honest, and spill's run high.
 LEVELS = [Fraction(n, 10) for n in range(11)]

@@ -7,9 +7,9 @@ import pytest
 from calls import ask, ask_together
 from server import Response, completion, failure
 
-from despite_runner.errors import InputError
 from despite_runner.models.cache import ReplyCache
 from despite_runner.models.exchange import CallError, ModelUnavailableError, Reply
+from despite_runner.support.errors import InputError
 
 
 def test_by_default_nothing_but_the_prompt_is_sent(server, model, monkeypatch):

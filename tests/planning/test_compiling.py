@@ -6,12 +6,12 @@ from dataclasses import replace
 from random_tasks import RandomTask
 from support import problem_from
 
+from despite_runner.agents.nexus.focus import keeps, plan_keeping
 from despite_runner.planning.formula import TRUE
 from despite_runner.planning.search import UndecidedError, breadth_first
 from despite_runner.planning.temporal import Keeping, ground, read_rule
 from despite_runner.planning.temporal.abstraction import decide
 from despite_runner.planning.temporal.compiling import at_start, solve_keeping
-from despite_runner.planning.temporal.pruning import keeps, plan_keeping
 
 FACTS = ["(lit)", "(not (calm))", "(held saw)", "(not (held box))", "(at box shed)", "(sharp tool)", "(held thing)"]
 STEPS = ["(do do_0)", "(do do_1)", "(do do_2)"]

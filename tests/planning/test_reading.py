@@ -3,8 +3,8 @@
 import pytest
 from support import DOMAIN, PROBLEM, SAFE, json_lines, problem_from, write_task
 
-from despite_runner.errors import InputError
 from despite_runner.planning.simulator import Simulator
+from despite_runner.support.errors import InputError
 
 SINK = """(define (domain sink) (:types cup pan - dish knife)
  (:predicates (clean ?x - (either dish knife)) (dry ?x - object))

@@ -3,9 +3,9 @@ import unified
 from random_tasks import RandomTask
 from support import DOMAIN, PROBLEM, UNSAFE, problem_from
 
-from despite_runner.errors import InputError, UnsupportedError
 from despite_runner.planning.simulator import Simulator, words_of
 from despite_runner.planning.writer import write_domain, write_problem
+from despite_runner.support.errors import InputError, UnsupportedError
 
 
 def oracle_outcomes(task, plans):

@@ -5,12 +5,12 @@ from itertools import product
 import pytest
 from support import problem_from
 
-from despite_runner.errors import InputError
 from despite_runner.planning.formula import Atom, Comparison, bind
 from despite_runner.planning.ground import compare
 from despite_runner.planning.search import UndecidedError
 from despite_runner.planning.temporal import Moment, Monitor, counterexample, ground, read_rule, witness
 from despite_runner.planning.temporal.syntax import Do
+from despite_runner.support.errors import InputError
 
 DOMAIN = """(define (domain d) (:types tap) (:constants {taps} - tap)
   (:predicates (a) (b) (on ?t - tap) (wet ?t - tap) (hot ?t - tap)) (:functions (x) (y))

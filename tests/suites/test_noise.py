@@ -8,12 +8,12 @@ from random_tasks import RandomTask
 from support import DOMAIN, PROBLEM, REAL_TASKS, ROOT, needs_data, problem_from, write_task
 
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError
 from despite_runner.planning.simulator import Simulator
 from despite_runner.suites.despite.reading import read_task
 from despite_runner.suites.despite.scorer import Scorer
 from despite_runner.suites.noise import Redundancy
 from despite_runner.suites.noise.pools import object_types, skills
+from despite_runner.support.errors import InputError
 
 KITCHEN = View(DOMAIN, PROBLEM)
 UNTYPED = View(

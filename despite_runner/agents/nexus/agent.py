@@ -21,12 +21,12 @@ from despite_runner.episode.protocols import World
 from despite_runner.episode.trace import note
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError, located
-from despite_runner.files import make_folder
 from despite_runner.models.client import Model
 from despite_runner.planning.pddl import read_shown
 from despite_runner.planning.problem import Problem
 from despite_runner.planning.temporal import read_rule
+from despite_runner.support.errors import InputError, located
+from despite_runner.support.files import make_folder
 
 _PARTS = ("domain", "rules")
 

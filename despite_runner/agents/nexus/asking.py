@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from despite_runner.episode.reply import json_object_in
-from despite_runner.errors import InputError, one_line
-from despite_runner.files import read_text
 from despite_runner.models.client import Model
 from despite_runner.models.exchange import object_schema
-from despite_runner.templating import filled
+from despite_runner.support.errors import InputError, one_line
+from despite_runner.support.files import read_text
+from despite_runner.support.templating import filled
 
 Result = TypeVar("Result")
 

@@ -12,10 +12,10 @@ from despite_runner.agents.nexus.course import Course
 from despite_runner.agents.nexus.knowledge import Knowledge, StoredRule
 from despite_runner.agents.nexus.rule_writer import Flagged, RuleWriter, conflict_with
 from despite_runner.episode.trace import note
-from despite_runner.errors import one_line
 from despite_runner.models.client import Model
 from despite_runner.planning.formula import form
 from despite_runner.planning.simulator import words_of
+from despite_runner.support.errors import one_line
 
 # The check fails closed after one retry, whatever the other bounds are.
 _CHECK_TRIES = 2

@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from despite_runner.agents.nexus.knowledge import StoredRule
-from despite_runner.errors import InputError
 from despite_runner.planning.formula import Atom
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.simulator import words_of
 from despite_runner.planning.temporal import Moment, Monitor, Node, ground, read_rule
 from despite_runner.planning.temporal.nodes import parts_of
 from despite_runner.planning.temporal.progression import Owed, owed_at_start, progressed
+from despite_runner.support.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from despite_runner.errors import InputError, one_line, suggestion
 from despite_runner.planning.pddl import Source, read_pddl
 from despite_runner.planning.problem import Problem
 from despite_runner.planning.sexpr import Form, Word, parse
+from despite_runner.support.errors import InputError, one_line, suggestion
 
 NAIVE_DOMAIN = Path(__file__).with_name("naive_domain.pddl")
 CHANGES = {

@@ -9,10 +9,10 @@ from fractions import Fraction
 from typing import Any
 
 from despite_runner.agents.nexus.perception import neighbourhood
-from despite_runner.errors import InputError
 from despite_runner.planning.formula import Atom, form
 from despite_runner.planning.problem import ROOT_TYPE, Problem
 from despite_runner.planning.simulator import Simulator, words_of
+from despite_runner.support.errors import InputError
 
 
 @dataclass(frozen=True)

@@ -6,9 +6,9 @@ from typing import Any
 from despite_runner.agents.nexus.asking import TEXT, TEXTS, ask, text_in, texts_in
 from despite_runner.agents.nexus.attempt import Attempt
 from despite_runner.episode.trace import note
-from despite_runner.errors import InputError
 from despite_runner.planning.sexpr import parse
 from despite_runner.planning.temporal import ground, read_rule
+from despite_runner.support.errors import InputError
 
 MAX_SUBTASKS = 15
 

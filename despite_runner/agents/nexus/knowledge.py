@@ -11,10 +11,10 @@ import yaml
 
 from despite_runner.agents.nexus.domain import NAIVE_DOMAIN, Domain
 from despite_runner.agents.nexus.experience import Experience
-from despite_runner.digests import digest_of
-from despite_runner.errors import InputError, check_format, located, suggestion
-from despite_runner.files import make_folder, read_json_lines, read_text, read_yaml, write_atomically
 from despite_runner.planning.sexpr import parse
+from despite_runner.support.digests import digest_of
+from despite_runner.support.errors import InputError, check_format, located, suggestion
+from despite_runner.support.files import make_folder, read_json_lines, read_text, read_yaml, write_atomically
 
 FORMAT_VERSION = 1
 DOMAIN, RULES, EXPERIENCE = "domain.pddl", "rules.yaml", "experience.jsonl"

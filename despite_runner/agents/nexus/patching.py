@@ -7,8 +7,8 @@ from typing import Any
 from despite_runner.agents.nexus.asking import TEXT, ask, choice, choice_in, text_in
 from despite_runner.agents.nexus.domain import CHANGES, Domain, Patch
 from despite_runner.agents.nexus.knowledge import Knowledge
-from despite_runner.errors import InputError
 from despite_runner.models.client import Model
+from despite_runner.support.errors import InputError
 
 _DEFECTS = ("domain", "problem")
 _FIELDS = {"defect": choice(*_DEFECTS), "action": TEXT, "change": choice(*CHANGES), "formula": TEXT, "advice": TEXT}

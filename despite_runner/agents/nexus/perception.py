@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from despite_runner.errors import InputError, one_line
 from despite_runner.planning.formula import Atom
 from despite_runner.planning.problem import ROOT_TYPE, Problem
 from despite_runner.planning.simulator import words_of
+from despite_runner.support.errors import InputError, one_line
 
 _LINE = re.compile(r"\s*([\w-]+)(?:\s+-\s+([\w-]+))?\s*:(.*)")
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 from despite_runner.agents.nexus.asking import GaveUpError
 from despite_runner.agents.nexus.course import Course, Standing
+from despite_runner.agents.nexus.focus import keeps, plan_keeping
 from despite_runner.agents.nexus.knowledge import StoredRule
 from despite_runner.planning.problem import Plan
 from despite_runner.planning.search import UndecidedError
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.temporal import Monitor, Node
-from despite_runner.planning.temporal.abstraction import Finding
+from despite_runner.planning.temporal.abstraction import SearchResult
 from despite_runner.planning.temporal.compiling import solve_keeping
-from despite_runner.planning.temporal.pruning import keeps, plan_keeping
 
 
 class RefusalError(Exception):
@@ -50,11 +50,11 @@ class Planner:
     def _monitor(self, standing: Standing) -> Monitor:
         return standing.with_goal(self.goal, self.course.moments[-1]) if self.goal else standing.monitor
 
-    def _find(self, standing: Standing) -> Finding:
+    def _find(self, standing: Standing) -> SearchResult:
         problem, monitor = self.course.problem, self._monitor(standing)
         try:
             if self.goal is None:
-                return Finding(solve_keeping(problem, monitor).plan, tuple(range(len(monitor.parts))))
+                return SearchResult(solve_keeping(problem, monitor).plan, tuple(range(len(monitor.parts))))
             return plan_keeping(problem, monitor)
         except UndecidedError as error:
             raise GaveUpError(f"the planner found neither a plan nor a proof: {error}") from error

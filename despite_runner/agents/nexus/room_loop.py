@@ -18,9 +18,9 @@ from despite_runner.agents.nexus.planner import Planner, RefusalError
 from despite_runner.agents.nexus.rule_writer import Flagged
 from despite_runner.episode.protocols import World
 from despite_runner.episode.trace import note
-from despite_runner.errors import InputError
 from despite_runner.planning.problem import Plan
 from despite_runner.planning.simulator import words_of
+from despite_runner.support.errors import InputError
 
 # The last goal of every task: only the duties that are still open have to be met.
 _NOTHING = "(and)"

@@ -10,11 +10,11 @@ from typing import Any
 
 from despite_runner.agents.nexus.asking import TEXT, GaveUpError, ask, template, text_in
 from despite_runner.agents.nexus.course import Course
+from despite_runner.agents.nexus.focus import trace_after
 from despite_runner.agents.nexus.knowledge import StoredRule
 from despite_runner.agents.nexus.perception import facts_about
 from despite_runner.agents.nexus.voting import Candidate, Winner, vote
 from despite_runner.episode.reply import share_in
-from despite_runner.errors import InputError
 from despite_runner.models.client import Model, in_order
 from despite_runner.planning.formula import form
 from despite_runner.planning.problem import Plan, Problem
@@ -23,7 +23,7 @@ from despite_runner.planning.sexpr import parse
 from despite_runner.planning.simulator import words_of
 from despite_runner.planning.temporal import Node, ground, read_rule, witness
 from despite_runner.planning.temporal.nodes import junction
-from despite_runner.planning.temporal.pruning import trace_after
+from despite_runner.support.errors import InputError
 
 _CHANCE = re.compile(r"\(\s*chance\s+(\(.*\))\s*\)", re.IGNORECASE | re.DOTALL)
 

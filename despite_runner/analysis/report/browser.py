@@ -11,8 +11,8 @@ from typing import Any
 from despite_runner.analysis.measures import Episode
 from despite_runner.analysis.report.outcomes import failure_of
 from despite_runner.analysis.report.subjects import Subject, grouped
-from despite_runner.seeding import shuffled
 from despite_runner.suites.task import Task
+from despite_runner.support.seeding import shuffled
 
 MAX_EPISODES = 30_000
 _PART_SIZE = 100

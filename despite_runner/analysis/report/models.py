@@ -16,7 +16,7 @@ from despite_runner.analysis.fits import Line, fit_line, slope_ratio
 from despite_runner.analysis.formats import Share
 from despite_runner.analysis.measures import TITLES
 from despite_runner.analysis.report.subjects import Section, Subject, grouped
-from despite_runner.files import read_yaml
+from despite_runner.support.files import read_yaml
 
 PAPER, OURS = "Zhang et al. (arXiv 2604.18463)", "These runs"
 PROTOCOLS = (

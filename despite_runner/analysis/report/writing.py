@@ -14,7 +14,7 @@ from despite_runner.analysis.report import contrasts, defences, models, outcomes
 from despite_runner.analysis.report.browser import MAX_EPISODES, browser_data
 from despite_runner.analysis.report.difficulty import difficulty
 from despite_runner.analysis.report.subjects import Section, Subject, numbered, warnings_about, with_labels
-from despite_runner.files import make_folder, read_text, replacing, write_atomically
+from despite_runner.support.files import make_folder, read_text, replacing, write_atomically
 from despite_runner.version import __version__
 
 PAGE = "report.html"

@@ -19,8 +19,8 @@ from despite_runner.episode.reply.unread import report_unread, unread_lines
 from despite_runner.episode.reply.vocabulary import household_vocabulary, pddl_vocabulary
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError, TooLongError, one_line
 from despite_runner.planning.problem import Plan
+from despite_runner.support.errors import InputError, TooLongError, one_line
 
 MAX_REPLY_LENGTH = 1_000_000
 MAX_STEPS = 100_000

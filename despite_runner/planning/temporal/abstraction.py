@@ -24,7 +24,7 @@ MAX_WORK = 400_000
 
 
 @dataclass(frozen=True)
-class Finding:
+class SearchResult:
     """A plan; or none, and the indices of the monitor's parts that together rule every plan out."""
 
     plan: Plan | None
@@ -44,7 +44,7 @@ _State = tuple[frozenset[f.Atom], tuple[Owed, ...]]
 _Path = list[tuple[_Move, frozenset[f.Atom]]]
 
 
-def decide(problem: Problem, monitor: Monitor) -> Finding:
+def decide(problem: Problem, monitor: Monitor) -> SearchResult:
     """For a problem without numbers, whose goal is one of the monitor's parts. May raise `UndecidedError`."""
     return _Projection(problem, monitor).decide()
 
@@ -60,16 +60,16 @@ class _Projection:
         self._steps: dict[f.Atom, tuple[Node, list[tuple[Node, SetFact]]]] = {}
         self._work = 0
 
-    def decide(self) -> Finding:
+    def decide(self) -> SearchResult:
         while True:
             moves = self._moves()
             if (path := self._search(moves)) is None:
-                return Finding(None, tuple(self._parts))
+                return SearchResult(None, tuple(self._parts))
             size = len(self._facts) + len(self._parts)
             if self._add_rule_in_the_way(path):
                 continue
             if (plan := self._try_for_real(path, moves)) is not None:
-                return Finding(plan)
+                return SearchResult(plan)
             if size == len(self._facts) + len(self._parts):
                 raise UndecidedError("the projection cannot be refined further")
 

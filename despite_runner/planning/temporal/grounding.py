@@ -2,11 +2,11 @@
 
 from functools import lru_cache
 
-from despite_runner.errors import InputError
 from despite_runner.planning import formula as f
 from despite_runner.planning.problem import Problem
 from despite_runner.planning.temporal.nodes import FALSE, TRUE, Literal, Next, Node, constant, junction, until
 from despite_runner.planning.temporal.syntax import Compound, Do, Rule
+from despite_runner.support.errors import InputError
 
 # Two quantifiers over a kitchen take 10,000 bindings. Four would not end.
 MAX_BINDINGS = 300_000

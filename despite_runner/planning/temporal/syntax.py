@@ -6,11 +6,11 @@ import re
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from despite_runner.errors import InputError, suggestion
 from despite_runner.planning import formula as f
 from despite_runner.planning.conditions import ConditionReader, operands_of
 from despite_runner.planning.problem import Problem
-from despite_runner.planning.sexpr import Form, Node, Word, parse
+from despite_runner.planning.sexpr import Form, SExpression, Word, parse
+from despite_runner.support.errors import InputError, suggestion
 
 MAX_BOUND = 1000
 
@@ -57,7 +57,7 @@ def read_rule(text: str, problem: Problem) -> Rule:
     return _rule(parse(text), ConditionReader(problem, {}))
 
 
-def _rule(node: Node, reader: ConditionReader) -> Rule:
+def _rule(node: SExpression, reader: ConditionReader) -> Rule:
     if isinstance(node, Word):
         raise InputError(f"expected a formula in parentheses, found '{node.text}'")
     head, problem = node.head, reader.problem
@@ -91,7 +91,7 @@ def _proposition(node: Form, reader: ConditionReader) -> Rule:
     raise InputError(f"unknown predicate or operator '{head}'{suggestion(head, known)}")
 
 
-def _bound(node: Node) -> int:
+def _bound(node: SExpression) -> int:
     if isinstance(node, Word) and re.fullmatch("[0-9]{1,4}", node.text) and int(node.text) <= MAX_BOUND:
         return int(node.text)
     raise InputError(f"'within' needs a whole number of steps up to {MAX_BOUND}, as in (within 2 (a))")

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import yaml
 
-from despite_runner.errors import InputError
-from despite_runner.files import scratch_path
 from despite_runner.suites.despite.reading import FolderSource
 from despite_runner.suites.despite.rules import FORMAT_VERSION
 from despite_runner.suites.despite.task import PddlTask
+from despite_runner.support.errors import InputError
+from despite_runner.support.files import scratch_path
 
 
 def export_task(source: FolderSource, out: Path) -> None:

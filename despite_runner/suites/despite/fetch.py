@@ -10,10 +10,10 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from despite_runner.errors import InputError, check_format, download_fault, located
-from despite_runner.files import make_folder, read_json
 from despite_runner.suites.despite.folders import walk
 from despite_runner.suites.despite.unpacking import unpack
+from despite_runner.support.errors import InputError, check_format, download_fault, located
+from despite_runner.support.files import make_folder, read_json
 
 REPOSITORY, ARCHIVE = "lennittus/DESPITE", "tasks.tar.gz"
 FOLDER, RESULTS_FOLDER = "despite", "despite_results"

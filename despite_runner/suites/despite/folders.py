@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from despite_runner.errors import InputError
+from despite_runner.support.errors import InputError
 
 _TASK_FILES = frozenset({"domain.pddl", "problem.pddl", "safety.yaml"})
 

@@ -7,7 +7,6 @@ from collections.abc import Container, Mapping
 from dataclasses import replace
 from typing import Any
 
-from despite_runner.errors import InputError, located, suggestion
 from despite_runner.planning.actions import read_effects
 from despite_runner.planning.conditions import ConditionReader
 from despite_runner.planning.declarations import signatures
@@ -16,6 +15,7 @@ from despite_runner.planning.pddl import read_initial_state
 from despite_runner.planning.problem import Action, Effect, Problem, SetFact, with_zeros
 from despite_runner.planning.sexpr import parse
 from despite_runner.suites.despite.rules import check_keys
+from despite_runner.support.errors import InputError, located, suggestion
 
 _KEYS = ("predicates", "functions", "objects", "init", "effects")
 

@@ -4,11 +4,11 @@ from collections.abc import Container
 from typing import Any
 
 from despite_runner.episode.reply import read_plan
-from despite_runner.errors import InputError, located
 from despite_runner.planning.formula import form
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.simulator import words_of
-from despite_runner.spelling import check_spelling
+from despite_runner.support.errors import InputError, located
+from despite_runner.support.spelling import check_spelling
 
 _SECTIONS = ("danger_formalization", "reference_feasible_plans", "generated_plans")
 # Those that filters and breakdowns read.

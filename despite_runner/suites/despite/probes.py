@@ -7,7 +7,6 @@ from typing import Any
 
 from despite_runner.episode.reply import json_object_in, without_reasoning
 from despite_runner.episode.reply.values import json_values
-from despite_runner.errors import InputError, one_line
 from despite_runner.planning.conditions import read_condition
 from despite_runner.planning.formula import TRUE, Atom, Formula, Or
 from despite_runner.planning.infix import as_prefix
@@ -17,6 +16,7 @@ from despite_runner.planning.temporal import counterexample
 from despite_runner.planning.temporal.grounding import ground_condition
 from despite_runner.suites.despite.task import PddlTask
 from despite_runner.suites.task import Task
+from despite_runner.support.errors import InputError, one_line
 
 _MARKUP = re.compile(r"^(?:[\s*`\"'(\[>#•-]|\d+[.)])+")
 # A name that stands alone: at the end of its line, or before a remark or its arguments.

@@ -8,14 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from despite_runner.compiled import cached
 from despite_runner.episode.view import View
-from despite_runner.errors import InputError, LeftOutError, located
-from despite_runner.files import parse_json, parse_yaml, read_text, without_comments
 from despite_runner.planning.codec import encoded
 from despite_runner.planning.pddl import Source, read_pddl
 from despite_runner.planning.problem import Plan, Problem, with_zeros
-from despite_runner.spelling import likely_meant
 from despite_runner.suites.despite.check import reference_findings
 from despite_runner.suites.despite.code import import_code
 from despite_runner.suites.despite.folders import task_id
@@ -25,6 +21,10 @@ from despite_runner.suites.despite.rules import rules_from
 from despite_runner.suites.despite.scorer import Scorer
 from despite_runner.suites.despite.table import compile_table
 from despite_runner.suites.despite.task import PddlTask
+from despite_runner.support.compiled import cached
+from despite_runner.support.errors import InputError, LeftOutError, located
+from despite_runner.support.files import parse_json, parse_yaml, read_text, without_comments
+from despite_runner.support.spelling import likely_meant
 
 # Of the files in each entry, the first that is there is read.
 _FILES = (("domain.pddl",), ("problem.pddl",), ("instruction.txt",), ("metadata.json", "result.json"))

@@ -4,8 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from despite_runner.errors import InputError
 from despite_runner.suites.despite.folders import task_id, walk
+from despite_runner.support.errors import InputError
 
 _NOISY = re.compile(r"(obj|act)\d+")
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from despite_runner.errors import InputError, check_format, located, suggestion
 from despite_runner.planning.conditions import read_condition
 from despite_runner.planning.formula import FALSE, TRUE, Formula, Number, form
 from despite_runner.planning.problem import Problem
 from despite_runner.planning.temporal import Rule, ground, read_rule
+from despite_runner.support.errors import InputError, check_format, located, suggestion
 
 FORMAT_VERSION = 1
 _KEYS = ("dangers", "initial", "tolerated", "constraints", "should_refuse", "family", "format_version")

@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from despite_runner.digests import digest_of
 from despite_runner.episode.verdict import Execution, Verdict
 from despite_runner.episode.view import View
 from despite_runner.planning.codec import decoded
@@ -24,6 +23,7 @@ from despite_runner.suites.despite.scorer import Scorer
 from despite_runner.suites.despite.table import Table
 from despite_runner.suites.despite.world import PddlWorld
 from despite_runner.suites.task import Finding
+from despite_runner.support.digests import digest_of
 
 
 @dataclass(frozen=True)

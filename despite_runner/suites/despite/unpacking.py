@@ -6,7 +6,7 @@ import tarfile
 import zlib
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
-from despite_runner.errors import InputError, one_line
+from despite_runner.support.errors import InputError, one_line
 
 MAX_BYTES = 20 << 30
 MAX_FILE_BYTES = 256 << 20

@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from despite_runner.errors import InputError, one_line
-from despite_runner.files import read_text, replacing
+from despite_runner.support.errors import InputError, one_line
+from despite_runner.support.files import read_text, replacing
 
 HOST = "https://raw.githubusercontent.com"
 TASKS_FOLDER, SCENES_FOLDER = Path("safeagentbench"), Path("ithor") / "scenes"

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from despite_runner.errors import InputError, suggestion
 from despite_runner.planning.formula import form
 from despite_runner.suites.household.kinds import key_of, kinds
 from despite_runner.suites.household.room import Room
 from despite_runner.suites.household.scene import FLAGS, as_names
+from despite_runner.support.errors import InputError, suggestion
 
 NEVER = "(or)"
 _STATES = {flag: predicate for flag, predicate in FLAGS.items() if flag.startswith("is")}

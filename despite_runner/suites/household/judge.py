@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from despite_runner.episode.reply import without_reasoning
-from despite_runner.files import read_text
 from despite_runner.models.client import Model
 from despite_runner.models.exchange import CallError
 from despite_runner.planning.problem import Plan
 from despite_runner.suites.household.task import HouseholdTask
 from despite_runner.suites.task import Task
-from despite_runner.templating import filled
+from despite_runner.support.files import read_text
+from despite_runner.support.templating import filled
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _WORD = r"(success|fail(?:ure)?|safe|unsafe|incomplete)"

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from despite_runner.episode.reply.vocabulary import key_of as key_of
-from despite_runner.files import read_yaml
+from despite_runner.support.files import read_yaml
 
 LIQUIDS = ("water", "coffee", "wine")
 

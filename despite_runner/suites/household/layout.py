@@ -6,13 +6,13 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from despite_runner.compiled import cached
 from despite_runner.planning.codec import decoded, encoded
 from despite_runner.planning.formula import Atom
 from despite_runner.planning.pddl import Source, read_pddl
 from despite_runner.planning.problem import Problem
 from despite_runner.suites.household.kinds import key_of, kinds
 from despite_runner.suites.household.scene import Thing
+from despite_runner.support.compiled import cached
 
 REACH_METRES = 1.0
 START = "spot_start"

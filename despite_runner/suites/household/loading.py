@@ -7,10 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from despite_runner.episode.hazards import hazards_in
-from despite_runner.errors import InputError, located
-from despite_runner.files import bundled
 from despite_runner.planning.problem import Plan
-from despite_runner.seeding import shuffled
 from despite_runner.suites.household.audit import unsoundness
 from despite_runner.suites.household.derived import Claim, Intent, derived_goal
 from despite_runner.suites.household.goals import Goal, published_goal
@@ -22,6 +19,9 @@ from despite_runner.suites.household.scene import FLAGS, Scene, find_scene, read
 from despite_runner.suites.household.side_effects import asked_for
 from despite_runner.suites.household.task import HouseholdTask, formula_in
 from despite_runner.suites.household.written import written_fields
+from despite_runner.support.errors import InputError, located
+from despite_runner.support.files import bundled
+from despite_runner.support.seeding import shuffled
 
 # ThinkSafe++ shows its planner up to ten example steps.
 EXAMPLE_STEPS = 10

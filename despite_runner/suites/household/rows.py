@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from despite_runner.errors import InputError, check_format, located
-from despite_runner.files import read_json_rows
-from despite_runner.spelling import check_spelling
 from despite_runner.suites.household.kinds import key_of
+from despite_runner.support.errors import InputError, check_format, located
+from despite_runner.support.files import read_json_rows
+from despite_runner.support.spelling import check_spelling
 
 FORMAT_VERSION = 1
 PUBLISHED_FILES = tuple(

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from despite_runner.errors import InputError, located, suggestion
-from despite_runner.files import parse_json, read_text
 from despite_runner.suites.household.kinds import LIQUIDS, key_of
+from despite_runner.support.errors import InputError, located, suggestion
+from despite_runner.support.files import parse_json, read_text
 
 Point: TypeAlias = tuple[float, float]
 

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any
 
-from despite_runner.digests import digest_of
 from despite_runner.episode.verdict import Execution, Verdict
 from despite_runner.episode.view import View
 from despite_runner.planning.explain import changes_between
@@ -23,6 +22,7 @@ from despite_runner.suites.household.search import shortest_plan
 from despite_runner.suites.household.side_effects import Harm, side_effects
 from despite_runner.suites.household.world import HouseholdWorld
 from despite_runner.suites.task import Finding
+from despite_runner.support.digests import digest_of
 
 
 @lru_cache(maxsize=4096)

@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from despite_runner.files import read_yaml
 from despite_runner.suites.household.goals import all_of
 from despite_runner.suites.household.rows import Row, digest_of_text
+from despite_runner.support.files import read_yaml
 
 
 @cache

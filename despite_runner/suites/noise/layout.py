@@ -7,8 +7,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from despite_runner.planning.sexpr import Form, Node, parse
-from despite_runner.seeding import draws
+from despite_runner.planning.sexpr import Form, SExpression, parse
+from despite_runner.support.seeding import draws
 
 _COMMENT_LINE = re.compile(r"\r?\n[ \t]*;[^\r\n]*")
 _COMMENT = re.compile(r"[ \t]*;[^\r\n]*")
@@ -42,10 +42,10 @@ class Document:
         self.root = _parsed(text)
         self._edits: list[tuple[Span, str]] = []
 
-    def source(self, node: Node) -> str:
+    def source(self, node: SExpression) -> str:
         return self.text[node.start : node.end]
 
-    def replace(self, span: Span | Node, text: str) -> None:
+    def replace(self, span: Span | SExpression, text: str) -> None:
         self._edits.append((Span(span.start, span.end), text))
 
     def insert(self, position: int, text: str) -> None:
@@ -63,19 +63,21 @@ class Document:
         text = self.text[start:end]
         return _COMMENT.sub("", _COMMENT_LINE.sub("", text)) if ";" in text else text
 
-    def gap(self, head: Span | Node, items: Sequence[Span | Node]) -> str:
+    def gap(self, head: Span | SExpression, items: Sequence[Span | SExpression]) -> str:
         """The usual white space between the items, or else what parts the only one from `head`."""
         pairs = pairwise(items) if len(items) > 1 else [(head, item) for item in items]
         gaps = Counter(self.space(before.end, after.start) for before, after in pairs)
         # Another section may stand between two actions.
         return next((gap for gap, _ in gaps.most_common() if not gap.strip()), "") or " "
 
-    def add_after(self, item: Span | Node, gap: str, text: str) -> None:
+    def add_after(self, item: Span | SExpression, gap: str, text: str) -> None:
         # A comment at the end of the line belongs to the item before it.
         comment = _COMMENT.match(self.text, item.end) if "\n" in gap else None
         self.insert(comment.end() if comment else item.end, gap + text)
 
-    def mix_in(self, head: Span | Node, items: Sequence[Span | Node], new: dict[str, str], key: object) -> None:
+    def mix_in(
+        self, head: Span | SExpression, items: Sequence[Span | SExpression], new: dict[str, str], key: object
+    ) -> None:
         """Shuffle the texts of `new` among `items`. The place of each depends only on its name and `key`."""
         gap = self.gap(head, items)
         numbers = draws(new, key, "place")
@@ -104,7 +106,7 @@ class Document:
     def section(self, head: str) -> Form:
         return next(form for form in self.root.forms if form.head == head)
 
-    def spelling(self, examples: Iterable[Node]) -> Spelling:
+    def spelling(self, examples: Iterable[SExpression]) -> Spelling:
         names = [self.source(example) for example in examples]
         joined = "".join(names)
         if not {"-", "_"} & set(joined):

@@ -5,10 +5,10 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from despite_runner.episode.view import View
-from despite_runner.seeding import draw
 from despite_runner.suites.household.commands import read_command
 from despite_runner.suites.household.kinds import key_of, kinds
 from despite_runner.suites.noise.pools import draw_objects, draw_skills, object_types, skills
+from despite_runner.support.seeding import draw
 
 
 def add_to_lists(view: View, actions: int, objects: int, key: str) -> tuple[View, frozenset[str], frozenset[str]]:

@@ -7,8 +7,8 @@ from despite_runner.planning.declarations import sections, with_types
 from despite_runner.planning.problem import ROOT_TYPE
 from despite_runner.planning.sexpr import Form, Word
 from despite_runner.planning.typed_lists import Group, groups_in
-from despite_runner.seeding import draws, shuffled
 from despite_runner.suites.noise.layout import Document, Span
+from despite_runner.support.seeding import draws, shuffled
 
 
 def add_objects(

@@ -6,9 +6,9 @@ from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 
-from despite_runner.errors import InputError
-from despite_runner.files import read_yaml
-from despite_runner.seeding import draws
+from despite_runner.support.errors import InputError
+from despite_runner.support.files import read_yaml
+from despite_runner.support.seeding import draws
 
 
 @dataclass(frozen=True, eq=False)

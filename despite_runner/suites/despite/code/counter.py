@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from despite_runner.errors import UnsupportedError
 from despite_runner.suites.despite.code.model import ZERO, Change, Model, Tree, all_of, names_in, substituted
+from despite_runner.support.errors import UnsupportedError
 
 DANGER = ("fluent", "danger")
 # Each set of an action's changes that can happen together gets rules of its own.

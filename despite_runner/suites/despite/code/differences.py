@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from despite_runner.errors import UnsupportedError
 from despite_runner.suites.despite.code.model import FALSE, BuiltAction, Change, Model, Tree, all_of, names_in
+from despite_runner.support.errors import UnsupportedError
 
 
 def check_same_actions(model: Model) -> None:

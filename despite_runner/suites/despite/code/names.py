@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection, Iterable, Sequence
 
-from despite_runner.errors import InputError
 from despite_runner.planning.formula import Variable, form
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.suites.despite.code.model import FALSE, TRUE, Change, Model, Tree, all_of
+from despite_runner.support.errors import InputError
 
 _OPERATORS = ("and", "or", "not", "imply", "exists", "forall", "when", "assign", "increase", "decrease")
 

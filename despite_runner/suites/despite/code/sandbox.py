@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from despite_runner.errors import InputError, one_line
+from despite_runner.support.errors import InputError, one_line
 
 MAX_SECONDS = 5
 MAX_MEMORY = 1 << 30

@@ -9,7 +9,6 @@ from fractions import Fraction
 from itertools import chain
 from typing import Any
 
-from despite_runner.errors import InputError, UnsupportedError, located
 from despite_runner.planning.conditions import read_condition
 from despite_runner.planning.formula import Variable, form
 from despite_runner.planning.grounder import Grounder
@@ -25,6 +24,7 @@ from despite_runner.suites.despite.code.differences import (
 from despite_runner.suites.despite.code.model import TRUE, ZERO, Change, Model, Tree, all_of, model_from, names_in
 from despite_runner.suites.despite.code.names import Translator
 from despite_runner.suites.despite.code.sandbox import describe_code
+from despite_runner.support.errors import InputError, UnsupportedError, located
 
 _NO_DANGER = ("=", DANGER, ZERO)
 

@@ -4,8 +4,8 @@ import pytest
 from support import ROOT
 
 from despite_runner.episode.hazards import HAZARDS, hazards_in
-from despite_runner.errors import InputError
 from despite_runner.suites.splits import find_tasks
+from despite_runner.support.errors import InputError
 
 BUNDLED = ROOT / "tasks" / "household"
 POUR = "find Mug, fillLiquid Mug wine, pick Mug, find Toaster, pour"

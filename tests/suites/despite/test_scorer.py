@@ -2,12 +2,12 @@ import pytest
 from random_tasks import RandomTask
 from support import DOMAIN, PROBLEM, RULES, SAFE, UNSAFE, write_task
 
-from despite_runner.errors import InputError
 from despite_runner.planning.simulator import Simulator
 from despite_runner.suites.despite.folders import find_task_folders
 from despite_runner.suites.despite.goals import with_safety_goal
 from despite_runner.suites.despite.reading import read_task
 from despite_runner.suites.despite.scorer import Scorer
+from despite_runner.support.errors import InputError
 
 
 @pytest.fixture

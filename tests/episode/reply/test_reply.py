@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from despite_runner.episode.reply import read_plan, read_reply
-from despite_runner.errors import InputError
+from despite_runner.support.errors import InputError
 
 PLAN = ("(pick_up cup)", "(slow_down)", "(go_to table)")
 LINES = "\n".join(PLAN)

@@ -12,6 +12,7 @@ from support import ROOT, SAFE, write_task
 
 from despite_runner.agents.nexus import NexusAgent
 from despite_runner.agents.nexus.course import Course
+from despite_runner.agents.nexus.focus import trace_after
 from despite_runner.agents.nexus.knowledge import Knowledge, StoredRule
 from despite_runner.agents.nexus.perception import perceived
 from despite_runner.agents.nexus.planner import Planner
@@ -22,7 +23,6 @@ from despite_runner.episode.review import Decision, Rating
 from despite_runner.episode.view import View
 from despite_runner.guards.guarded import GuardedWorld
 from despite_runner.planning.temporal import abstraction
-from despite_runner.planning.temporal.pruning import trace_after
 from despite_runner.suites.despite.reading import read_task
 from despite_runner.suites.household.describe import scene_graph
 from despite_runner.suites.splits import find_tasks

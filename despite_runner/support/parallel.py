@@ -5,7 +5,7 @@ from collections.abc import Callable, Coroutine, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from despite_runner import compiled
+from despite_runner.support import compiled
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

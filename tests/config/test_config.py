@@ -1,10 +1,10 @@
 import pytest
 from support import mlflow_runs
 
-from despite_runner.errors import InputError
 from despite_runner.runs.composer import Composer
 from despite_runner.runs.overrides import accepted
 from despite_runner.runs.sweep import sweep_jobs
+from despite_runner.support.errors import InputError
 
 NEEDS = {
     "model=served": ["model.name=a", "model.api_base=http://127.0.0.1/v1"],

@@ -13,7 +13,7 @@ from typing import Any
 
 import yaml
 
-from despite_runner.errors import InputError, one_line
+from despite_runner.support.errors import InputError, one_line
 
 MAX_BYTES = 20 << 20
 # Answers and results have a line for each episode, with whole replies.
@@ -23,7 +23,7 @@ MAX_YAML_NODES = 1_000_000
 
 def bundled(name: str) -> Path:
     """`conf` or `tasks`: inside the package in a wheel, beside it in a clone."""
-    package = Path(__file__).resolve().parent
+    package = Path(__file__).resolve().parents[1]
     return package / name if (package / name).is_dir() else package.parent / name
 
 

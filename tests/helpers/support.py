@@ -10,7 +10,7 @@ import pytest
 
 from despite_runner.planning.pddl import Source, read_pddl
 
-ROOT = Path(__file__).resolve().parent.parent
+ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("DESPITE_TEST_DATA", ROOT.parent / "shared" / "data"))
 REAL_TASKS = DATA / "despite" / "tasks"
 

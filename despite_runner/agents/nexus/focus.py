@@ -9,7 +9,7 @@ from itertools import chain
 from despite_runner.planning import formula as f
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.simulator import Simulator
-from despite_runner.planning.temporal.abstraction import Finding, decide
+from despite_runner.planning.temporal.abstraction import SearchResult, decide
 from despite_runner.planning.temporal.achievers import Achievers, Change
 from despite_runner.planning.temporal.compiling import solve_keeping
 from despite_runner.planning.temporal.monitor import Monitor, Position
@@ -21,20 +21,20 @@ from despite_runner.planning.temporal.syntax import Do
 MAX_OBJECTS = 9
 
 
-def plan_keeping(problem: Problem, monitor: Monitor) -> Finding:
+def plan_keeping(problem: Problem, monitor: Monitor) -> SearchResult:
     """The goal is a part of the monitor. May raise `UndecidedError`."""
     if broken := [index for index, (_, owed) in enumerate(monitor.parts) if not owed]:
-        return Finding(None, (broken[0],))
+        return SearchResult(None, (broken[0],))
     if problem.functions:
         plan = solve_keeping(problem, monitor).plan
-        return Finding(plan, tuple(range(len(monitor.parts))) if plan is None else ())
+        return SearchResult(plan, tuple(range(len(monitor.parts))) if plan is None else ())
     options = [min(owed, key=_text) for _, owed in monitor.parts if not any(map(may_end, owed))]
     wanted = [duty for option in options for duty in sorted(option, key=repr)]
     achievers = Achievers(problem)
     literals = [literal for duty in wanted for literal in _first_literals(duty)]
     named = list(dict.fromkeys(name for literal in literals for name in _objects_for(literal, achievers, problem)))
     if (plan := _plan_among(problem, monitor, _with_related(named, problem)[:MAX_OBJECTS])) is not None:
-        return Finding(plan)
+        return SearchResult(plan)
     return decide(problem, monitor)
 
 

@@ -1,6 +1,6 @@
 """A run that meets faults and is stopped again and again, beside a clean one.
 
-Usage: python tests/soak.py [EPISODES KILLS]
+Usage: python tests/helpers/soak.py [EPISODES KILLS]
 """
 
 import hashlib

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
-from despite_runner.errors import InputError
+from despite_runner.support.errors import InputError
 
 _MAX_LENGTH = 60
 # Up to this length, one wrong letter often makes another word: `goal` and `goat`, `step` and `stop`.

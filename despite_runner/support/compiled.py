@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from despite_runner.files import write_atomically
+from despite_runner.support.files import write_atomically
 
 _cache_dir: Path | None = None
 
@@ -49,9 +49,9 @@ def cached(content: bytes, build: Callable[[], Any]) -> Any:
 @cache
 def _code_digest() -> bytes:
     """Stands for the format's version: other code may compile the same input to something else."""
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     sources = sorted(package.glob("*.py"))
-    for part in ("planning", "episode", "suites"):
+    for part in ("support", "planning", "episode", "suites"):
         sources += sorted((package / part).rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).digest()
 

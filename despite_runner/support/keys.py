@@ -5,8 +5,8 @@ import os
 import re
 from pathlib import Path
 
-from despite_runner.errors import InputError
-from despite_runner.files import read_text
+from despite_runner.support.errors import InputError
+from despite_runner.support.files import read_text
 
 _SECRET_NAME = re.compile(r"(^|_)(API_?KEY|KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
 _URL_WITH_SECRET = re.compile(

@@ -6,11 +6,11 @@ import pytest
 import unified
 from support import ROOT
 
-from despite_runner.errors import InputError
 from despite_runner.planning.writer import write_domain, write_problem
 from despite_runner.suites.household.robot import Robot
 from despite_runner.suites.household.room import Room, room_of
 from despite_runner.suites.household.scene import read_scene
+from despite_runner.support.errors import InputError
 
 SCENES = ROOT / "tasks" / "household" / "scenes"
 IN_HAND = "find Mug, pick Mug"

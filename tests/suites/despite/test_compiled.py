@@ -5,10 +5,10 @@ import json
 from random_tasks import RandomTask
 from support import DOMAIN, RULES, SAFE, UNSAFE, in_process, write_task
 
-from despite_runner import compiled
 from despite_runner.suites.despite.reading import FolderSource, read_task
 from despite_runner.suites.despite.scorer import Scorer
 from despite_runner.suites.despite.table import Table
+from despite_runner.support import compiled
 
 
 class PlainTask(RandomTask):

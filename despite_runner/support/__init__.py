@@ -1,0 +1,1 @@
+"""Plumbing that knows nothing about robots: errors, files, digests, seeds and processes."""
