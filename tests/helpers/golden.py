@@ -22,6 +22,7 @@ import shutil
 import sys
 from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
+from unittest import mock
 
 from golden_replies import TOO_LONG, Responder
 from server import ScriptedServer
@@ -103,9 +104,8 @@ def all_commands():
 
 
 def play(respond):
-    """Runs every command in the current folder, and returns all that they printed and wrote, by name."""
-    for folder in ("out", "mlruns"):
-        shutil.rmtree(folder, ignore_errors=True)
+    """Runs every command in the current folder, and returns what each printed and how it ended."""
+    shutil.rmtree("out", ignore_errors=True)
     outputs = {}
     with ScriptedServer() as server:
         server.respond = respond
@@ -115,6 +115,13 @@ def play(respond):
             messages = [line for line in err.getvalue().splitlines() if line.startswith(("warning", "error"))]
             outputs[f"{name}: printed"] = [spread(line) for line in out.getvalue().splitlines()]
             outputs[f"{name}: ending"] = [status, *messages]
+    return outputs
+
+
+def replay():
+    """All that the commands print, write and track when every reply comes from the cache, by name."""
+    shutil.rmtree("mlruns", ignore_errors=True)
+    outputs = play(lambda _: TOO_LONG)
     for path in sorted(Path("out").rglob("*")):
         if path.is_file() and ".hydra" not in path.parts and path.name != "multirun.yaml":
             outputs[str(path)] = content_of(path)
@@ -183,7 +190,7 @@ def differences(before, after, place):
 
 def check(golden):
     found = {}
-    for kind, what, detail in differences(golden, play(lambda _: TOO_LONG), ""):
+    for kind, what, detail in differences(golden, replay(), ""):
         found.setdefault((kind, what), []).append(detail)
     for (kind, what), details in found.items():
         print(f"{kind} {what} ({len(details)} times): {details[0]}")
@@ -200,6 +207,7 @@ if __name__ == "__main__":
     os.chdir(options.folder)
     if options.action == "check":
         sys.exit(check(json.loads(Path("golden.json").read_text())))
-    play(Responder().respond)
-    # Played again, so that what is recorded also comes from the cache, with the same times.
-    Path("golden.json").write_text(json.dumps(play(lambda _: TOO_LONG)))
+    # A store of its own, since MLflow keeps a database open and the replay needs a new one.
+    with mock.patch.dict(os.environ, MLFLOW_TRACKING_URI="sqlite:///first.db"):
+        play(Responder().respond)
+    Path("golden.json").write_text(json.dumps(replay()))
