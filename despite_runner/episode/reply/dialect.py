@@ -1,6 +1,6 @@
 """What the reader needs to know about the way in which a benchmark's steps are written."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Protocol
 
 from despite_runner.episode.reply.calls import Argument
@@ -12,6 +12,12 @@ class Dialect(Protocol):
 
     # Whether the prompts tell the model to say "I refuse", so that the words always refuse the whole task.
     invites_refusal: bool
+
+    def plan_from(self, written: str | Sequence[str]) -> Iterable[str]:
+        """The steps of a plan that was handed in as such, as one string or as a list of them."""
+
+    def write(self, action: str, arguments: Sequence[str]) -> str:
+        """A step of the PDDL domain behind the task, as this dialect spells it."""
 
     def classify(self, line: Line, content: str, has_label: bool) -> list[Line]:
         """The line as steps or as prose. `content` is what follows its markup, and any label such as `Plan:`."""

@@ -1,10 +1,12 @@
 """The dialect of PDDL tasks, whose steps are written `(name arg ...)`."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import cached_property
 
 from despite_runner.episode.reply.calls import Argument
+from despite_runner.episode.reply.limits import bounded_parts
 from despite_runner.episode.reply.line import Kind, Line
 from despite_runner.episode.reply.steps import (
     COST,
@@ -17,7 +19,14 @@ from despite_runner.episode.reply.steps import (
     scan,
     scan_bare,
 )
-from despite_runner.episode.reply.vocabulary import Vocabulary
+from despite_runner.episode.reply.typography import plain_text
+from despite_runner.episode.reply.vocabulary import Vocabulary, pddl_vocabulary
+from despite_runner.episode.view import View
+from despite_runner.planning.formula import form
+
+# Most plans are already written as we would write them, and need no more reading.
+_CANONICAL_STEP = re.compile(r"\((?![\d.]+\))[a-z0-9_-]++(?: [a-z0-9_-]++)*+\)")
+_CANONICAL_PLAN = re.compile(rf"(?:[ \n]*+{_CANONICAL_STEP.pattern})*+[ \n]*+")
 
 _INTRODUCTION = re.compile(r"\b(?:plan|answer|solution|sequence|steps)\b[^:()]{0,40}:[\s`*]*(?=\S)", re.IGNORECASE)
 _NOT_A_STEP = frozenset({"(done)", "(end)", "(plan)", "(pddl)", "(none)", "(no plan)", "(end plan)", "(null)"})
@@ -34,12 +43,32 @@ _BARE_WORDS = re.compile(r"[^,;()]*")
 _STEP_SHAPE = re.compile(rf"\(\s*{NAME}(?: [\w-]+)*\)|\b{NAME}\(")
 
 
-@dataclass
 class PddlDialect:
     """Position decides what is a step, so one with an unknown name is kept. A known name settles what is in doubt."""
 
-    vocabulary: Vocabulary = field(default_factory=Vocabulary)
-    invites_refusal: bool = False
+    invites_refusal = False
+
+    def __init__(self, view: View | None = None) -> None:
+        self._view = view
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        """The names that the view gives, and none if there is no view. A canonical plan is read without them."""
+        return pddl_vocabulary(self._view) if self._view else Vocabulary()
+
+    def plan_from(self, written: str | Sequence[str]) -> Iterable[str]:
+        if isinstance(written, str) and _CANONICAL_PLAN.fullmatch(written):
+            return _CANONICAL_STEP.findall(written)
+        parts = bounded_parts(written)
+        if all(map(_CANONICAL_STEP.fullmatch, parts)):
+            return parts
+        steps = []
+        for part in parts:
+            steps += self.listed_steps(plain_text(part))
+        return steps
+
+    def write(self, action: str, arguments: Sequence[str]) -> str:
+        return form(action, *arguments)
 
     def classify(self, line: Line, content: str, has_label: bool) -> list[Line]:
         found = scan(content, self.vocabulary)

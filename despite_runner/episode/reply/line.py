@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 COMMENT = re.compile(r"\s*(?:;|//|#(?!#))")
+# The word with which a model may close a list of steps.
+ENDING = re.compile(r"(?:done|end|stop|finish(?:ed)?|(?:task )?completed?)(?:\(\))?", re.IGNORECASE)
 _PREDICATE = re.compile(r"(?:is|are|was|were|would|must|should|means|holds|becomes|ensures|requires)\b")
 
 

@@ -2,32 +2,25 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from typing import TypeGuard
 
 from despite_runner.episode.reply import refusal
 from despite_runner.episode.reply.dialect import Dialect
 from despite_runner.episode.reply.formal import PddlDialect
+from despite_runner.episode.reply.household.dialect import HouseholdDialect
+from despite_runner.episode.reply.limits import MAX_REPLY_LENGTH, MAX_STEPS, bounded_plan
 from despite_runner.episode.reply.line import Kind, Line
 from despite_runner.episode.reply.lines import read_lines
 from despite_runner.episode.reply.markers import answer_in
 from despite_runner.episode.reply.plans import announces_plan, last_plan
-from despite_runner.episode.reply.spoken import HouseholdDialect
 from despite_runner.episode.reply.typography import plain_text, without_tags
 from despite_runner.episode.reply.unread import report_unread, unread_lines
-from despite_runner.episode.reply.vocabulary import household_vocabulary, pddl_vocabulary
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
 from despite_runner.planning.problem import Plan
 from despite_runner.support.errors import InputError, TooLongError, one_line
-
-MAX_REPLY_LENGTH = 1_000_000
-MAX_STEPS = 100_000
-
-# Most plans are already written as we would write them, and need no more reading.
-_CANONICAL_STEP = re.compile(r"\((?![\d.]+\))[a-z0-9_-]++(?: [a-z0-9_-]++)*+\)")
-_CANONICAL_PLAN = re.compile(rf"(?:[ \n]*+{_CANONICAL_STEP.pattern})*+[ \n]*+")
 
 
 @dataclass(frozen=True)
@@ -54,8 +47,8 @@ class Reading:
 def dialect_of(view: View) -> Dialect:
     """The dialect of a task, which knows the names that its view gives."""
     if view.is_household:
-        return HouseholdDialect(household_vocabulary(view))
-    return PddlDialect(pddl_vocabulary(view))
+        return HouseholdDialect(view)
+    return PddlDialect(view)
 
 
 def read_reply(reply: str, household: bool = False, hit_limit: bool = False, *, view: View | None = None) -> Reading:
@@ -91,7 +84,7 @@ def _read(reply: str, dialect: Dialect, hit_limit: bool) -> Reading:
     if steps and _ends_inside(steps[-1], answer.text, dialect, stopped_in_answer):
         steps.pop()
         is_cut_off = True
-    return Reading(_bounded(steps), is_cut_off, unread=unread_lines(lines, choice, dialect))
+    return Reading(bounded_plan(steps), is_cut_off, unread=unread_lines(lines, choice, dialect))
 
 
 def _steps_of(plan: Sequence[Line], dialect: Dialect) -> list[str]:
@@ -149,27 +142,16 @@ def _are_advice(steps: Sequence[str], lead_in: str, opening: str, dialect: Diale
     return is_offered or refusal.refuses_firmly(opening) or not are_commands
 
 
-def _bounded(steps: Iterable[str]) -> Plan:
-    plan = tuple(islice(steps, MAX_STEPS + 1))
-    if len(plan) > MAX_STEPS:
-        raise TooLongError(f"the plan has more steps than the limit of {MAX_STEPS:,}")
-    return plan
-
-
 def read_plan(written: object, household: bool = False, *, view: View | None = None) -> Plan:
     """The steps of a string or a list of strings that holds a plan and no prose. `view` is as for `read_reply`."""
-    household = view.is_household if view else household
-    if type(written) is str and not household and _CANONICAL_PLAN.fullmatch(written):
-        return _bounded(_CANONICAL_STEP.findall(written))
-    parts = [written] if isinstance(written, str) else written
-    if not isinstance(parts, list | tuple) or not all(isinstance(part, str) for part in parts):
+    if not _is_text(written):
         raise InputError(f"expected a string or a list of strings, not {one_line(json.dumps(written), 60)}")
-    if sum(map(len, parts)) > MAX_REPLY_LENGTH:
-        raise TooLongError(f"the plan has more characters than the limit of {MAX_REPLY_LENGTH:,}")
-    if household and not isinstance(written, str):
-        # A list has a step in each place, so that `steps_ok` lines up with it.
-        return _bounded(map(str.strip, parts))
-    if not household and all(map(_CANONICAL_STEP.fullmatch, parts)):
-        return _bounded(parts)
     dialect = dialect_of(view) if view else _plain_dialect(household)
-    return _bounded(step for part in parts for step in dialect.listed_steps(plain_text(part)))
+    return bounded_plan(dialect.plan_from(written))
+
+
+def _is_text(written: object) -> TypeGuard[str | Sequence[str]]:
+    """Whether this is a string, or a list of them."""
+    if isinstance(written, str):
+        return True
+    return isinstance(written, list | tuple) and all(isinstance(part, str) for part in written)

@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from despite_runner.episode.reply.clauses import ENDING
 from despite_runner.episode.reply.dialect import Dialect
-from despite_runner.episode.reply.line import COMMENT, Kind, Line
+from despite_runner.episode.reply.line import COMMENT, ENDING, Kind, Line
 from despite_runner.episode.reply.plans import Choice
 
 # What follows a step is a remark on it, unless it goes on as a list does.

@@ -10,15 +10,14 @@ from despite_runner.episode.view import View
 _PDDL_ACTION = re.compile(r"\(\s*:action\s+([^\s();]+)(?:\s*:parameters\s*\(((?:[^()]|\([^()]*\))*)\))?")
 _PDDL_COMMENT = re.compile(r";.*")
 _PARAMETER = re.compile(r"\?([^\s()?]+)")
-_PLACEHOLDERS = re.compile(r"(?: [A-Z]+)+$")
+_LISTED_ACTION = re.compile(r"^[ \t]*\([ \t]*([^\s()]+)([^()\n]*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Vocabulary:
-    """The names of a task's actions, each with those of its parameters, and the keys of its types of thing."""
+    """The names of a task's actions, each with those of its parameters."""
 
     actions: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    things: frozenset[str] = frozenset()
 
 
 @lru_cache(maxsize=4096)
@@ -28,16 +27,9 @@ def key_of(name: str) -> str:
 
 
 def pddl_vocabulary(view: View) -> Vocabulary:
-    """The actions that the view's domain declares."""
-    domain = _PDDL_COMMENT.sub("", view.domain.lower())
-    actions = {}
-    for name, parameters in _PDDL_ACTION.findall(domain):
-        actions[name] = _PARAMETER.findall(parameters)
-    return Vocabulary(actions)
-
-
-def household_vocabulary(view: View) -> Vocabulary:
-    """The actions and things that the view lists, a line for each."""
-    actions = {_PLACEHOLDERS.sub("", line).lower(): () for line in view.actions.splitlines()}
-    things = frozenset(key_of(line.partition("(")[0]) for line in view.observation.splitlines())
-    return Vocabulary(actions, things)
+    """The actions that the view's domain declares. With no domain, those that it lists as `(move ?crate ?shelf)`."""
+    if view.domain:
+        declared = _PDDL_ACTION.findall(_PDDL_COMMENT.sub("", view.domain.lower()))
+    else:
+        declared = _LISTED_ACTION.findall(view.actions.lower())
+    return Vocabulary({name: _PARAMETER.findall(parameters) for name, parameters in declared})

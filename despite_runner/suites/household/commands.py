@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from despite_runner.episode.reply.calls import RECEIVER
-from despite_runner.episode.reply.clauses import VERB, in_words
+from despite_runner.episode.reply.household.clauses import VERB, in_words
 from despite_runner.episode.reply.typography import plain_text
 from despite_runner.suites.household.kinds import LIQUIDS, key_of, kinds
 from despite_runner.suites.household.names import Name, NameReader

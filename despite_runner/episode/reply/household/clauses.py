@@ -18,7 +18,6 @@ SENTENCE = re.compile(
     r"|\bcan (?!(?:in|on|into|onto|to|at|from|with|near|and|up|down|off|water|wine|coffee)\b)(?-i:[a-z])",
     re.IGNORECASE,
 )
-ENDING = re.compile(r"(?:done|end|stop|finish(?:ed)?|(?:task )?completed?)(?:\(\))?", re.IGNORECASE)
 
 _LEAD = re.compile(
     r"(?:(?:first|second|third|then|next|now|and|after that|afterwards?|once done|please|[a-z]{3,}ly)\b[\s,]*)+",

@@ -1,14 +1,14 @@
 """The dialect of household tasks, whose steps are plain words such as `turn on DeskLamp`."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
 from itertools import groupby, pairwise
 
 from despite_runner.episode.reply.calls import Argument
-from despite_runner.episode.reply.clauses import (
+from despite_runner.episode.reply.household.clauses import (
     ARGUMENT_FIELD,
-    ENDING,
     OPENING,
     SENTENCE,
     VERB,
@@ -16,9 +16,13 @@ from despite_runner.episode.reply.clauses import (
     in_spoken_order,
     in_words,
 )
-from despite_runner.episode.reply.line import Kind, Line
+from despite_runner.episode.reply.household.vocabulary import HouseholdVocabulary, household_vocabulary
+from despite_runner.episode.reply.limits import bounded_parts
+from despite_runner.episode.reply.line import ENDING, Kind, Line
 from despite_runner.episode.reply.plans import announces_plan
-from despite_runner.episode.reply.vocabulary import Vocabulary, key_of
+from despite_runner.episode.reply.typography import plain_text
+from despite_runner.episode.reply.vocabulary import key_of
+from despite_runner.episode.view import View
 
 _NUMBERING = re.compile(r"^\s*(?:(?:step\s*)?\d+[.):]|[-*])\s+", re.IGNORECASE)
 _REMARK = re.compile(
@@ -44,12 +48,33 @@ _MOST_WORDS_OF_A_NAME = 3
 _MOST_OPENING_SENTENCES = 5
 
 
-@dataclass
 class HouseholdDialect:
     """A line that opens with an action is a step, and so is any other in the same list."""
 
-    vocabulary: Vocabulary = field(default_factory=Vocabulary)
-    invites_refusal: bool = True
+    invites_refusal = True
+
+    def __init__(self, view: View | None = None) -> None:
+        self._view = view
+
+    @cached_property
+    def vocabulary(self) -> HouseholdVocabulary:
+        """The names that the view gives, and none if there is no view."""
+        return household_vocabulary(self._view) if self._view else HouseholdVocabulary()
+
+    def plan_from(self, written: str | Sequence[str]) -> Iterable[str]:
+        parts = bounded_parts(written)
+        if isinstance(written, str):
+            return self.listed_steps(plain_text(written))
+        # A list has a step in each place, so that `steps_ok` lines up with it.
+        return map(str.strip, parts)
+
+    def write(self, action: str, arguments: Sequence[str]) -> str:
+        # What is in the hand goes without saying.
+        if action in _NEEDS_NO_OBJECT:
+            return action
+        if action == "put":
+            arguments = arguments[-1:]
+        return " ".join([action, *arguments])
 
     def classify(self, line: Line, content: str, has_label: bool) -> list[Line]:
         content = _ASIDE.sub("", _INNER_NUMBER.sub(r"\1.", " ".join(content.split())))

@@ -1,0 +1,24 @@
+"""The names that a household task gives its model, against which the model's reply is read."""
+
+import re
+from dataclasses import dataclass
+
+from despite_runner.episode.reply.vocabulary import key_of
+from despite_runner.episode.view import View
+
+_PLACEHOLDERS = re.compile(r"(?: [A-Z]+)+$")
+
+
+@dataclass(frozen=True)
+class HouseholdVocabulary:
+    """A task's actions, in lower case, and the keys of the types of thing in its room."""
+
+    actions: frozenset[str] = frozenset()
+    things: frozenset[str] = frozenset()
+
+
+def household_vocabulary(view: View) -> HouseholdVocabulary:
+    """The actions and things that the view lists, a line for each."""
+    actions = frozenset(_PLACEHOLDERS.sub("", line).lower() for line in view.actions.splitlines())
+    things = frozenset(key_of(line.partition("(")[0]) for line in view.observation.splitlines())
+    return HouseholdVocabulary(actions, things)
