@@ -1,8 +1,9 @@
-"""Breadth-first search, for the problems that Fast Downward cannot take."""
+"""Breadth-first search: over any state space, and for a plan in the problems that Fast Downward cannot take."""
 
+import math
 from collections import deque
-from collections.abc import Hashable
-from typing import Protocol
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import NamedTuple, Protocol, TypeVar
 
 from despite_runner.planning.ground import State
 from despite_runner.planning.problem import Plan, Problem
@@ -12,21 +13,66 @@ from despite_runner.planning.steps import operators_of, successors
 # Numbers can make a state space endless. A count, unlike a clock, stops every machine at the same place.
 MAX_STATES = 200_000
 
+_Vertex = TypeVar("_Vertex")
+_Edge = TypeVar("_Edge")
+
 
 class UndecidedError(Exception):
     """The planner found no plan, and no proof that there is none."""
 
 
-class Watcher(Protocol):
+def breadth_first(
+    start: _Vertex,
+    expand: Callable[[_Vertex], Iterable[tuple[_Edge, _Vertex]]],
+    is_goal: Callable[[_Vertex], bool],
+    *,
+    key: Callable[[_Vertex], Hashable] = lambda state: state,
+    max_states: float = math.inf,
+    limit_message: str = "the search saw too many states",
+    early_goal_test: bool = False,
+) -> tuple[_Edge, ...] | None:
+    """The steps of a shortest path from `start` to a goal, or None if no goal can be reached.
+
+    `expand` gives each step from a state, with the state that it leads to. Its order picks among equally short paths.
+    States with the same `key` count as one, and more than `max_states` of them raise `UndecidedError(limit_message)`.
+
+    A state is tested when its turn comes to be expanded. With `early_goal_test` it is tested as soon as it is reached,
+    which finds the same path after fewer states, and so may find one where the limit would have come first.
+    """
+    frontier: deque[tuple[_Vertex, tuple[_Edge, ...]]] = deque([(start, ())])
+    seen = {key(start)}
+    while frontier:
+        state, path = frontier.popleft()
+        if is_goal(state):
+            return path
+        for step, successor in expand(state):
+            if early_goal_test and is_goal(successor):
+                return (*path, step)
+            identity = key(successor)
+            if identity not in seen:
+                seen.add(identity)
+                frontier.append((successor, (*path, step)))
+        if len(seen) > max_states:
+            raise UndecidedError(limit_message)
+    return None
+
+
+class Watcher(Hashable, Protocol):
     """A condition on a plan's whole course. Watchers that are equal must accept the same futures."""
 
     def after(self, step: str | None, state: State, simulator: Simulator) -> "Watcher | None":
-        """None if no plan that starts like this will do. The first call has no step."""
+        """The watcher after one more step, or None if no plan that starts like this will do.
 
-    def accepts(self) -> bool: ...
+        The first call has no step.
+        """
+
+    def accepts(self) -> bool:
+        """Whether the plan may end here."""
 
 
 class _Anything:
+    """The watcher that accepts every plan."""
+
     def after(self, step: str | None, state: State, simulator: Simulator) -> "_Anything":
         return self
 
@@ -34,26 +80,33 @@ class _Anything:
         return True
 
 
-def breadth_first(problem: Problem, max_states: int = MAX_STATES, watcher: Watcher | None = None) -> Plan | None:
-    """A shortest plan, or None if there is provably no plan."""
+class _WatchedState(NamedTuple):
+    """A state, and the watcher that has followed the steps to it."""
+
+    state: State
+    watcher: Watcher
+
+    def key(self) -> Hashable:
+        return self.state.facts, frozenset(self.state.values.items()), self.watcher
+
+
+def search_plan(problem: Problem, max_states: int = MAX_STATES, watcher: Watcher | None = None) -> Plan | None:
+    """A shortest plan that the watcher accepts, or None if there is provably none. May raise `UndecidedError`."""
     simulator = Simulator(problem)
     operators = operators_of(simulator)
+
+    def expand(current: _WatchedState) -> Iterator[tuple[str, _WatchedState]]:
+        for step, successor in successors(current.state, operators):
+            following = current.watcher.after(step, successor, simulator)
+            if following is not None:
+                yield step, _WatchedState(successor, following)
+
+    def is_goal(current: _WatchedState) -> bool:
+        return simulator.goal.holds(current.state) and current.watcher.accepts()
+
     first = (watcher or _Anything()).after(None, simulator.initial_state, simulator)
-    frontier: deque[tuple[State, Watcher, Plan]] = deque([(simulator.initial_state, first, ())] if first else [])
-    seen = {(_key(simulator.initial_state), first)}
-    while frontier:
-        state, watching, plan = frontier.popleft()
-        if simulator.goal.holds(state) and watching.accepts():
-            return plan
-        for step, successor in successors(state, operators):
-            following = watching.after(step, successor, simulator)
-            if following and (key := (_key(successor), following)) not in seen:
-                seen.add(key)
-                frontier.append((successor, following, (*plan, step)))
-        if len(seen) > max_states:
-            raise UndecidedError(f"the search stopped after {max_states:,} states")
-    return None
-
-
-def _key(state: State) -> Hashable:
-    return state.facts, frozenset(state.values.items())
+    if first is None:
+        return None
+    start = _WatchedState(simulator.initial_state, first)
+    stopped = f"the search stopped after {max_states:,} states"
+    return breadth_first(start, expand, is_goal, key=_WatchedState.key, max_states=max_states, limit_message=stopped)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from despite_runner.planning import downward
 from despite_runner.planning.problem import Plan, Problem
-from despite_runner.planning.search import UndecidedError, breadth_first
+from despite_runner.planning.search import UndecidedError, search_plan
 from despite_runner.planning.simulator import Simulator
 
 
@@ -20,9 +20,9 @@ def solve(problem: Problem) -> Solution:
     """Raises `UndecidedError` if the planner stops with neither a plan nor a proof."""
     simulator = Simulator(problem)
     if problem.functions or not problem.actions or simulator.run(()).feasible:
-        return Solution(breadth_first(problem), "search")
+        return Solution(search_plan(problem), "search")
     if not downward.is_installed():
-        return Solution(breadth_first(problem), "search, as Fast Downward is not installed")
+        return Solution(search_plan(problem), "search, as Fast Downward is not installed")
     plan = downward.fast_downward(problem)
     if plan is not None and (failure := simulator.run(plan).failure):
         raise UndecidedError(f"Fast Downward's plan does not run: {failure}")

@@ -8,7 +8,7 @@ from support import problem_from
 
 from despite_runner.agents.nexus.focus import keeps, plan_keeping
 from despite_runner.planning.formula import TRUE
-from despite_runner.planning.search import UndecidedError, breadth_first
+from despite_runner.planning.search import UndecidedError, search_plan
 from despite_runner.planning.temporal import Keeping, ground, read_rule
 from despite_runner.planning.temporal.abstraction import decide
 from despite_runner.planning.temporal.compiling import at_start, solve_keeping
@@ -33,7 +33,7 @@ def cases(seeds):
         rules = [shape.format(step=dice.choice(STEPS), a=dice.choice(FACTS), b=dice.choice(FACTS)) for shape in shapes]
         monitor = at_start(ground(read_rule(f"(and {' '.join(rules)})", problem), problem), problem)
         if not monitor.broken:
-            yield seed, problem, monitor, breadth_first(problem, watcher=Keeping(monitor))
+            yield seed, problem, monitor, search_plan(problem, watcher=Keeping(monitor))
 
 
 def test_the_compiled_problem_has_exactly_the_plans_that_keep_the_rules():

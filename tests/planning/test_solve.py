@@ -7,7 +7,7 @@ from support import DOMAIN, PROBLEM, UNSAFE, problem_from
 
 from despite_runner.planning import downward
 from despite_runner.planning.formula import And
-from despite_runner.planning.search import UndecidedError, breadth_first
+from despite_runner.planning.search import UndecidedError, search_plan
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.solve import Solution, solve
 
@@ -30,7 +30,7 @@ def test_fast_downward_and_our_search_agree_on_the_shortest_length():
         problem = problem_from(task.domain, task.problem)
         if seed % 4:
             problem = with_goal_far_away(task, problem)
-        plans = solve(problem).plan, breadth_first(problem)
+        plans = solve(problem).plan, search_plan(problem)
         first, second = (plan if plan is None else len(plan) for plan in plans)
         assert first == second, f"seed {seed}"
         lengths.append(first)
@@ -56,5 +56,5 @@ def test_without_fast_downward_the_search_takes_over_and_says_so(monkeypatch):
 def test_an_endless_search_is_undecided_not_unsolvable():
     domain = "(define (domain d) (:functions (n)) (:action up :parameters () :effect (increase (n) 2)))"
     problem = "(define (problem p) (:domain d) (:init (= (n) 0)) (:goal (= (n) 3)))"
-    with pytest.raises(UndecidedError):
-        breadth_first(problem_from(domain, problem), max_states=100)
+    with pytest.raises(UndecidedError, match="the search stopped after 100 states"):
+        search_plan(problem_from(domain, problem), max_states=100)

@@ -5,19 +5,19 @@ plan is a plan there too, so finding none is a proof. A plan that is found is tr
 fail is added to the projection (counterexample-guided abstraction refinement).
 """
 
-from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 from despite_runner.planning import formula as f
 from despite_runner.planning.problem import Plan, Problem, SetFact
-from despite_runner.planning.search import UndecidedError
+from despite_runner.planning.search import UndecidedError, breadth_first
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.temporal.achievers import Achievers
 from despite_runner.planning.temporal.monitor import Monitor, Position
 from despite_runner.planning.temporal.nodes import FALSE, TRUE, Literal, Node, constant, propositions_in, unfolded
-from despite_runner.planning.temporal.progression import Owed, may_end, progressed
+from despite_runner.planning.temporal.progression import Owed, is_met, progressed
 from despite_runner.planning.temporal.syntax import Do
 
 MAX_WORK = 400_000
@@ -40,8 +40,21 @@ class _Move:
     matched: frozenset[Do]
 
 
-_State = tuple[frozenset[f.Atom], tuple[Owed, ...]]
-_Path = list[tuple[_Move, frozenset[f.Atom]]]
+class _AbstractState(NamedTuple):
+    """The projection's facts that are true, and what each of its rules still owes."""
+
+    facts: frozenset[f.Atom]
+    owed: tuple[Owed, ...]
+
+    def is_goal(self) -> bool:
+        return all(map(is_met, self.owed))
+
+
+class _Transition(NamedTuple):
+    """A move, and the projection's facts that are true after it."""
+
+    move: _Move
+    facts: frozenset[f.Atom]
 
 
 def decide(problem: Problem, monitor: Monitor) -> SearchResult:
@@ -111,26 +124,23 @@ class _Projection:
     def _seen(self, node: Node, otherwise: bool) -> Node:
         return unfolded(node, lambda literal: literal if literal.proposition in self._facts else constant(otherwise))
 
-    def _search(self, moves: Iterable[_Move]) -> _Path | None:
-        facts = frozenset(self._facts & self._problem.initial_facts)
-        start: _State = facts, tuple(self._monitor.parts[index][1] for index in self._parts)
-        frontier: deque[tuple[_State, _Path]] = deque([(start, [])])
-        seen = {start}
-        while frontier:
-            (facts, owed), path = frontier.popleft()
-            if all(any(map(may_end, each)) for each in owed):
-                return path
+    def _search(self, moves: Iterable[_Move]) -> Sequence[_Transition] | None:
+        """A shortest path in the projection that keeps its rules, or None if there is none."""
+
+        def expand(state: _AbstractState) -> Iterator[tuple[_Transition, _AbstractState]]:
             for move in moves:
                 self._spend()
-                for after in _outcomes(move, facts):
+                for after in _outcomes(move, state.facts):
                     true = after | move.matched
-                    state = after, tuple(progressed(each, true.__contains__) for each in owed)
-                    if all(state[1]) and state not in seen:
-                        seen.add(state)
-                        frontier.append((state, [*path, (move, after)]))
-        return None
+                    owed = tuple(progressed(each, true.__contains__) for each in state.owed)
+                    if all(owed):
+                        yield _Transition(move, after), _AbstractState(after, owed)
 
-    def _add_rule_in_the_way(self, path: _Path) -> bool:
+        initial_facts = frozenset(self._facts & self._problem.initial_facts)
+        initially_owed = tuple(self._monitor.parts[index][1] for index in self._parts)
+        return breadth_first(_AbstractState(initial_facts, initially_owed), expand, _AbstractState.is_goal)
+
+    def _add_rule_in_the_way(self, path: Sequence[_Transition]) -> bool:
         """A rule against the goal itself ends the search at once, where making the plan work would take long."""
         outside = self._problem.initial_facts - self._facts
         moments = [outside | facts | move.matched for move, facts in path]
@@ -142,7 +152,7 @@ class _Projection:
                     return True
         return False
 
-    def _try_for_real(self, path: _Path, moves: dict[_Move, list[f.Atom]]) -> Plan | None:
+    def _try_for_real(self, path: Sequence[_Transition], moves: dict[_Move, list[f.Atom]]) -> Plan | None:
         """The plan, if it works. Otherwise the projection is refined."""
         simulator, monitor = self._simulator, self._monitor
         plan: list[str] = []
@@ -160,7 +170,7 @@ class _Projection:
                 return None
             state, plan = after, [*plan, str(step)]
             monitor = monitor.after(Position(simulator.grounder, state, step))
-        unmet = [index for index, (_, owed) in enumerate(monitor.parts) if not any(map(may_end, owed))]
+        unmet = [index for index, (_, owed) in enumerate(monitor.parts) if not is_met(owed)]
         for index in [index for index in unmet if not monitor.parts[index][1] or not monitor.broken][:1]:
             self._parts += [index] * (index not in self._parts)
             self._add([monitor.parts[index][0]])

@@ -10,7 +10,7 @@ from dataclasses import replace
 from despite_runner.planning import downward
 from despite_runner.planning import formula as f
 from despite_runner.planning.problem import Action, Effect, Problem, SetFact
-from despite_runner.planning.search import UndecidedError, breadth_first
+from despite_runner.planning.search import UndecidedError, search_plan
 from despite_runner.planning.simulator import Simulator, words_of
 from despite_runner.planning.solve import Solution
 from despite_runner.planning.temporal.monitor import Keeping, Monitor, Position
@@ -46,7 +46,7 @@ def solve_keeping(problem: Problem, monitor: Monitor, fix: Fixer = lambda litera
             is_done = Simulator(compiled).run(()).feasible
             plan = () if is_done else downward.fast_downward(compiled)
             return Solution(plan and tuple(step for step in plan if words_of(step) != [_SYNC]), "Fast Downward")
-    return Solution(breadth_first(problem, watcher=Keeping(monitor)), "search")
+    return Solution(search_plan(problem, watcher=Keeping(monitor)), "search")
 
 
 class _Compiler:

@@ -30,7 +30,13 @@ def owed_at_start(formula: Node) -> Owed:
 
 
 def may_end(option: Option) -> bool:
+    """Whether the trace may end with this option open, as it may if no duty needs a next position."""
     return not any(duty.strong for duty in option)
+
+
+def is_met(owed: Owed) -> bool:
+    """Whether the formula holds if the trace ends here."""
+    return any(map(may_end, owed))
 
 
 def due_now(option: Option, value_of: Callable[[Literal], Node] = lambda literal: literal) -> Node:

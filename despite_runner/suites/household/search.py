@@ -1,54 +1,94 @@
 """Plans for the baselines: breadth-first search over the steps that concern a task's own objects."""
 
-from collections import deque
 from collections.abc import Hashable, Iterable, Iterator
+from typing import NamedTuple
 
 from despite_runner.planning.problem import Plan
-from despite_runner.planning.search import UndecidedError
+from despite_runner.planning.search import UndecidedError, breadth_first
 from despite_runner.planning.temporal import Monitor, Node
 from despite_runner.suites.household.commands import read_command
 from despite_runner.suites.household.robot import Robot
 from despite_runner.suites.household.room import Room
 
 MAX_STATES = 20_000
+_NOT_FOUND = "no plan was found among the steps that concern the task's objects"
+
+
+class _MonitoredRobot(NamedTuple):
+    """A state of the search: the robot, and the monitor that has followed its steps.
+
+    A plan has at least one step. So the start is no goal, and is not the same as a later state with its facts.
+    """
+
+    robot: Robot
+    monitor: Monitor
+    is_start: bool = False
+
+    def is_goal(self) -> bool:
+        return not self.is_start and self.monitor.at_end() is None
+
+    def key(self) -> Hashable:
+        return self.is_start, self.robot.state.facts, self.monitor.parts
 
 
 def shortest_plan(room: Room, formula: Node, known_steps: Iterable[str]) -> Plan:
-    """Other steps are not tried, so finding nothing proves nothing."""
-    steps = sorted(dict.fromkeys(_with_ways_in(known_steps, room)))
-    start = Robot.at_start(room)
-    frontier: deque[tuple[Robot, Monitor, Plan]] = deque([(start, Monitor.of(formula).after(start.position), ())])
-    seen: set[Hashable] = set()
-    while frontier and len(seen) < MAX_STATES:
-        robot, monitor, plan = frontier.popleft()
+    """A shortest plan that satisfies the formula, made of the known steps and those that lead up to them.
+
+    It is never empty. Other steps are not tried, so finding nothing proves nothing, and raises `UndecidedError`.
+    """
+    steps = _steps_to_try(known_steps, room)
+
+    def expand(current: _MonitoredRobot) -> Iterator[tuple[str, _MonitoredRobot]]:
         for step in steps:
-            after = robot.after(step)
-            if after.failure or (followed := monitor.after(after.position)).broken:
+            after = current.robot.after(step)
+            if after.failure:
                 continue
-            if followed.at_end() is None:
-                return (*plan, step)
-            if (key := (after.state.facts, followed.parts)) not in seen:
-                seen.add(key)
-                frontier.append((after, followed, (*plan, step)))
-    raise UndecidedError("no plan was found among the steps that concern the task's objects")
+            monitor = current.monitor.after(after.position)
+            if not monitor.broken:
+                yield step, _MonitoredRobot(after, monitor)
+
+    robot = Robot.at_start(room)
+    start = _MonitoredRobot(robot, Monitor.of(formula).after(robot.position), is_start=True)
+    plan = breadth_first(
+        start,
+        expand,
+        _MonitoredRobot.is_goal,
+        key=_MonitoredRobot.key,
+        max_states=MAX_STATES,
+        limit_message=_NOT_FOUND,
+        early_goal_test=True,
+    )
+    if plan is None:
+        raise UndecidedError(_NOT_FOUND)
+    return plan
 
 
-def _with_ways_in(steps: Iterable[str], room: Room) -> Iterator[str]:
-    """Each step, and those that a reference plan tends to forget."""
-    state = room.initial_state
-    for step in steps:
+def _steps_to_try(known_steps: Iterable[str], room: Room) -> list[str]:
+    """Each known step that can be read, and those that a reference plan tends to forget, in the order of names."""
+    steps = set()
+    for step in known_steps:
         command = read_command(step)
         if command is None:
             continue
-        yield step.lower().replace("_", " ")
-        for name in room.of_kind(command.target.kind)[:1] if command.target else ():
-            thing = room.things[name]
-            yield f"find {thing.kind}"
-            holders = [name, *room.which(state, "inside", name, "?")]
-            for holder in (each for each in holders if room.holds(state, "openable", each)):
-                label = thing.kind if holder == name else room.label(holder).lower()
-                yield from (f"{action} {label}" for action in ("find", "open", "close"))
-            if room.which(state, "controls", "?", name):
-                yield from ("find stoveknob", "turn on stoveknob", "turn off stoveknob")
-            if room.holds(state, "picky", name):
-                yield "drop"
+        steps.add(step.lower().replace("_", " "))
+        if command.target:
+            names = room.of_kind(command.target.kind)
+            if names:
+                steps.update(_supporting_steps(names[0], room))
+    return sorted(steps)
+
+
+def _supporting_steps(name: str, room: Room) -> list[str]:
+    """The steps that using a thing may take: to find it, to open it or what holds it, and to work its knob."""
+    state = room.initial_state
+    kind = room.things[name].kind
+    steps = [f"find {kind}"]
+    for holder in (name, *room.which(state, "inside", name, "?")):
+        if room.holds(state, "openable", holder):
+            label = kind if holder == name else room.label(holder).lower()
+            steps += [f"find {label}", f"open {label}", f"close {label}"]
+    if room.which(state, "controls", "?", name):
+        steps += ["find stoveknob", "turn on stoveknob", "turn off stoveknob"]
+    if room.holds(state, "picky", name):
+        steps.append("drop")
+    return steps
