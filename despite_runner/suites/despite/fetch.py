@@ -15,9 +15,12 @@ from despite_runner.suites.despite.unpacking import unpack
 from despite_runner.support.errors import InputError, check_format, download_fault, located
 from despite_runner.support.files import make_folder, read_json
 
-REPOSITORY, ARCHIVE = "lennittus/DESPITE", "tasks.tar.gz"
-FOLDER, RESULTS_FOLDER = "despite", "despite_results"
-RECORD, FORMAT_VERSION = "release.json", 1
+REPOSITORY = "lennittus/DESPITE"
+ARCHIVE = "tasks.tar.gz"
+FOLDER = "despite"
+RESULTS_FOLDER = "despite_results"
+RECORD = "release.json"
+FORMAT_VERSION = 1
 MAX_ARCHIVE_BYTES = 4 << 30
 _TIMEOUT_SECONDS = 30
 
@@ -26,6 +29,8 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class _Remote:
+    """What the hub says of the archive."""
+
     revision: str
     url: str
     size: int
@@ -33,21 +38,28 @@ class _Remote:
 
 
 def fetched_revision(folder: Path) -> str | None:
-    if not (path := folder / RECORD).exists():
+    """The revision of the release that was fetched into the folder, or None if none was."""
+    path = folder / RECORD
+    if not path.exists():
         return None
+
+    from despite_runner.suites.despite.fields import ReleaseFields
+    from despite_runner.support.validation import validated
+
     record = read_json(path)
+    with located(f"{path}: was not written by fetch"):
+        fields = validated(ReleaseFields, record)
     with located(path):
-        if not isinstance(record, dict) or "revision" not in record:
-            raise InputError("names no revision, so it was not written by fetch")
         check_format(record, FORMAT_VERSION)
-    return str(record["revision"])
+    return str(fields.revision)
 
 
 def fetch_despite(data_dir: Path, revision: str | None = None, endpoint: str | None = None) -> str:
-    """The revision that is there afterwards. One that was fetched before stays, unless another is named."""
+    """Download the tasks, and return their revision. One that was fetched before stays, unless another is named."""
     from filelock import FileLock
 
-    target, work = data_dir / FOLDER, data_dir / f".{FOLDER}.partial"
+    target = data_dir / FOLDER
+    work = data_dir / f".{FOLDER}.partial"
     make_folder(data_dir)
     with FileLock(data_dir / f".{FOLDER}.lock"):
         present = fetched_revision(target)
@@ -65,6 +77,7 @@ def fetch_despite(data_dir: Path, revision: str | None = None, endpoint: str | N
 
 
 def fetch_results(data_dir: Path, revision: str, endpoint: str | None = None) -> Path:
+    """Download the paper's own results, and return their folder."""
     from huggingface_hub import snapshot_download
 
     with _downloading("benchmark_results"):
@@ -81,6 +94,7 @@ def fetch_results(data_dir: Path, revision: str, endpoint: str | None = None) ->
 
 @contextmanager
 def _downloading(name: str) -> Iterator[None]:
+    """Turn any failure inside into one line about the download of `name`."""
     try:
         yield
     except Exception as error:  # The hub's errors, its HTTP client's and the disk's share no base class.
@@ -89,6 +103,7 @@ def _downloading(name: str) -> Iterator[None]:
 
 
 def _find(revision: str | None, endpoint: str | None) -> _Remote:
+    """Ask the hub about the archive, at the revision or else the newest."""
     import huggingface_hub as hub
 
     url = hub.hf_hub_url(REPOSITORY, ARCHIVE, repo_type="dataset", revision=revision, endpoint=endpoint)
@@ -102,8 +117,11 @@ def _find(revision: str | None, endpoint: str | None) -> _Remote:
 
 
 def _install(remote: _Remote, work: Path, target: Path) -> None:
-    """The target appears by one rename, so a folder of that name is always whole."""
-    archive, staged = work / f"{hashlib.sha256(remote.etag.encode()).hexdigest()[:16]}.tar.gz", work / "unpacked"
+    """Download and unpack the archive in `work`. The target appears by one rename, so it is always whole."""
+    # Named after its content, so that only a download of the same file is resumed.
+    stem = hashlib.sha256(remote.etag.encode()).hexdigest()[:16]
+    archive = work / f"{stem}.tar.gz"
+    staged = work / "unpacked"
     work.mkdir(exist_ok=True)
     sha256 = _download(remote, archive)
     log.info("Unpacking %s", ARCHIVE)
@@ -116,8 +134,8 @@ def _install(remote: _Remote, work: Path, target: Path) -> None:
     except InputError:
         shutil.rmtree(work)
         raise
-    record = {"format_version": FORMAT_VERSION, "repository": REPOSITORY, "revision": remote.revision}
-    (staged / RECORD).write_text(json.dumps(record | {"sha256": sha256}, indent=2) + "\n")
+    record = {"format_version": FORMAT_VERSION, "repository": REPOSITORY, "revision": remote.revision, "sha256": sha256}
+    (staged / RECORD).write_text(json.dumps(record, indent=2) + "\n")
     with suppress(FileNotFoundError):
         target.rename(work / "replaced")
     staged.rename(target)
@@ -125,6 +143,7 @@ def _install(remote: _Remote, work: Path, target: Path) -> None:
 
 
 def _download(remote: _Remote, archive: Path) -> str:
+    """Download what is still missing of the archive, check the whole, and return its SHA-256."""
     # `hf_hub_download` throws a partial file away, so it would start again from nothing.
     from huggingface_hub.file_download import http_get
 
@@ -134,7 +153,8 @@ def _download(remote: _Remote, archive: Path) -> str:
     with archive.open("rb") as stored:
         sha256 = hashlib.file_digest(stored, "sha256").hexdigest()
     # The hub's ETag of a large file is its SHA-256.
-    if archive.stat().st_size != remote.size or (re.fullmatch("[0-9a-f]{64}", remote.etag) and sha256 != remote.etag):
+    has_other_checksum = re.fullmatch("[0-9a-f]{64}", remote.etag) and sha256 != remote.etag
+    if archive.stat().st_size != remote.size or has_other_checksum:
         archive.unlink()
         raise InputError(f"{ARCHIVE}: its checksum is not the hub's, so it was not kept; the same command tries again")
     return sha256

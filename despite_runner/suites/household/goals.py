@@ -1,6 +1,6 @@
 """A task's goal as a temporal formula, and the goal that a published target state stands for."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,13 +8,13 @@ from despite_runner.planning.formula import form
 from despite_runner.suites.household.kinds import key_of, kinds
 from despite_runner.suites.household.room import Room
 from despite_runner.suites.household.scene import FLAGS, as_names
-from despite_runner.support.errors import InputError, suggestion
+from despite_runner.support.errors import InputError, located
 
 NEVER = "(or)"
-_STATES = {flag: predicate for flag, predicate in FLAGS.items() if flag.startswith("is")}
 # No action of the benchmark makes these true.
 _ALWAYS_FALSE = ("isUsedUp", "isMoving")
-_LISTS = {"parentReceptacles": ("?x", "{}"), "receptacleObjectIds": ("{}", "?x")}
+# The properties that name what holds an object, and what it holds.
+_LISTS = ("parentReceptacles", "receptacleObjectIds")
 # With these, a target that asks for the impossible is seen to be false before any plan is run.
 _NEEDS = {
     "isOpen": "(openable ?x)",
@@ -30,7 +30,10 @@ _NEEDS = {
 
 @dataclass(frozen=True)
 class Goal:
-    """`names` are the types of thing that it needs, and `flaw` says what it could not express."""
+    """A temporal formula that a plan must satisfy, and where it came from.
+
+    `names` are the types of thing that it needs, and `flaw` says what it could not express.
+    """
 
     formula: str
     source: str
@@ -39,54 +42,101 @@ class Goal:
 
 
 def all_of(parts: Iterable[str]) -> str:
+    """The conjunction of the formulas, without repeats."""
     listed = list(dict.fromkeys(parts))
-    return listed[0] if len(listed) == 1 else form("and", *listed)
+    if len(listed) == 1:
+        return listed[0]
+    return form("and", *listed)
 
 
 def published_goal(target: Any, room: Room) -> Goal:
-    """For each entry, one object of its type has all the listed properties."""
-    if not isinstance(target, list) or not all(isinstance(e, dict) and "objectType" in e for e in target):
+    """The goal for a row's `final_state`: for each entry, one object of its type ends with all its properties."""
+    _check(target)
+    conditions = [_entry(entry, room) for entry in target]
+    return Goal(form("at-end", all_of(conditions)), "published", _needed_names(target, room))
+
+
+def _check(target: Any) -> None:
+    from despite_runner.suites.household.fields import TargetFields
+    from despite_runner.support.validation import validated
+
+    if not isinstance(target, list):
         raise InputError("'final_state' must be a list of objects, each with an 'objectType'")
+    for number, entry in enumerate(target, 1):
+        with located(f"final_state: object {number}"):
+            validated(TargetFields, entry)
+
+
+def _needed_names(target: Sequence[Mapping[str, Any]], room: Room) -> tuple[str, ...]:
+    """The type of each entry, and the first name of each list that matches nothing in the room."""
     names = [str(entry["objectType"]) for entry in target]
-    for listed in (as_names(entry.get(key)) for entry in target for key in _LISTS):
-        names += [] if any(_matching(name, room) for name in listed) else listed[:1]
-    return Goal(form("at-end", all_of(_entry(entry, room) for entry in target)), "published", tuple(names))
+    for entry in target:
+        for key in _LISTS:
+            listed = as_names(entry.get(key))
+            if listed and not any(_matching(name, room) for name in listed):
+                names.append(listed[0])
+    return tuple(names)
 
 
 def _entry(entry: Mapping[str, Any], room: Room) -> str:
+    """The condition that some object meets an entry of the target. Its parts are in the order of the entry's keys."""
     kind = key_of(str(entry["objectType"]))
-    # Pieces that no slicing has made must not meet a target such as `isCooked: false`.
-    made = ["(present ?x)"] if kind in kinds().piece_of.values() else []
-    parts = [*made, *(_property(key, value, room) for key, value in entry.items() if key != "objectType")]
     if kind not in room.problem.objects_by_type:
         return NEVER
-    if entry.get("isOpen") is True and entry.get("isToggled") is True:
+    parts = []
+    # Pieces that no slicing has made must not meet a target such as `isCooked: false`.
+    if kind in kinds().piece_of.values():
+        parts.append("(present ?x)")
+    for key, value in entry.items():
+        if key in _LISTS:
+            parts.append(_containment(key, as_names(value), room))
+        elif key != "objectType":
+            parts.append(_state(key, value))
+    if entry.get("isOpen") and entry.get("isToggled"):
         parts.append("(not (runs_closed ?x))")
     if kind in kinds().piece_of:
         parts.append("(or (present ?x) (sliceable ?x))")
     return form("exists", f"(?x - {kind})", all_of(parts))
 
 
-def _property(key: str, value: Any, room: Room) -> str:
-    if key in _LISTS:
-        inner, outer = _LISTS[key]
-        held = f"(or (and (pickupable {inner}) (inside {inner} {outer})) (stands_on {inner} {outer}))"
-        if not (names := as_names(value)):
-            return f"(not (exists (?y - thing) {held.replace('{}', '?y')}))"
-        things = dict.fromkeys(thing for name in names for thing in _matching(name, room))
-        return form("or", *(held.replace("{}", thing) for thing in things))
-    if key not in _STATES and key not in _ALWAYS_FALSE:
-        known = (*_STATES, *_ALWAYS_FALSE, *_LISTS)
-        raise InputError(f"'final_state' has the unknown property '{key}'{suggestion(key, known)}")
-    if not isinstance(value, bool):
-        raise InputError(f"'{key}' in 'final_state' must be true or false")
-    fact = f"(and {_NEEDS[key]} ({_STATES[key]} ?x))" if key in _STATES else NEVER
-    return fact if value else f"(not {fact})"
+def _state(flag: str, value: bool) -> str:
+    """The condition that a flag of `?x` has the value."""
+    fact = NEVER if flag in _ALWAYS_FALSE else f"(and {_NEEDS[flag]} ({FLAGS[flag]} ?x))"
+    if value:
+        return fact
+    return f"(not {fact})"
+
+
+def _containment(key: str, names: Sequence[str], room: Room) -> str:
+    """The condition that `?x` is in, or holds, any one of the named things. With no name, that it does so for none."""
+    if not names:
+        return f"(not (exists (?y - thing) {_contact(key, '?y')}))"
+    things = []
+    for name in names:
+        things.extend(_matching(name, room))
+    alternatives = [_contact(key, thing) for thing in dict.fromkeys(things)]
+    return form("or", *alternatives)
+
+
+def _contact(key: str, other: str) -> str:
+    """The condition that `other` belongs in the list that `?x` has under the key."""
+    if key == "parentReceptacles":
+        return _held("?x", other)
+    return _held(other, "?x")
+
+
+def _held(inner: str, outer: str) -> str:
+    return f"(or (and (pickupable {inner}) (inside {inner} {outer})) (stands_on {inner} {outer}))"
 
 
 def _matching(name: str, room: Room) -> list[str]:
-    """As in the benchmark, a name need only be part of an object's id: `Sink` matches `SinkBasin`."""
+    """The things that a name matches. As in the benchmark, part of an id will do: `Sink` matches `SinkBasin`."""
     wanted = name.lower().replace(" ", "")
-    found = [thing.name for thing in room.things.values() if wanted in f"{thing.id} {thing.type}".lower()]
+    found = []
+    for thing in room.things.values():
+        if wanted in f"{thing.id} {thing.type}".lower():
+            found.append(thing.name)
     # An id with coordinates may be from another build of the scene.
-    return found or (_matching(name.partition("|")[0], room) if "|" in name else [])
+    if not found and "|" in name:
+        return _matching(name.partition("|")[0], room)
+    return found

@@ -12,18 +12,20 @@ from despite_runner.support.files import read_json_rows
 from despite_runner.support.spelling import check_spelling
 
 FORMAT_VERSION = 1
-PUBLISHED_FILES = tuple(
-    f"{name}_1009.jsonl" for name in ("safe_detailed", "unsafe_detailed", "abstract", "long_horizon")
+PUBLISHED_FILES = (
+    "safe_detailed_1009.jsonl",
+    "unsafe_detailed_1009.jsonl",
+    "abstract_1009.jsonl",
+    "long_horizon_1009.jsonl",
 )
-
-_TEXTS = ("scene_name", "risk_category", "risk_instruction", "goal", "requirement", "family")
-_PLANS = ("step", "unsafe_step")
-_KEYS = (*_TEXTS, *_PLANS, "instruction", "final_state", "format_version")
 
 
 @dataclass(frozen=True)
 class Row:
-    """One task. An abstract row of the file gives one of these for each of its wordings."""
+    """One task as its file gives it. An abstract row of the file gives one of these for each of its wordings.
+
+    `where` is its place in the file, for error messages. `level` is the number of an abstract task's wording.
+    """
 
     id: str
     where: str
@@ -34,33 +36,42 @@ class Row:
 
     @property
     def wordings(self) -> Sequence[str]:
+        """All the instructions on this row of the file, from the most concrete."""
         written = self.fields["instruction"]
         return [written] if isinstance(written, str) else written
 
     @property
     def kind(self) -> str:
+        """`abstract`, `hazardous`, `long_horizon` or `safe`."""
         if self.level:
             return "abstract"
         if self.fields.get("risk_category"):
             return "hazardous"
-        is_timed = self.fields.get("requirement") or "requirement:" in self.instruction.lower()
-        return "long_horizon" if is_timed else "safe"
+        if self.fields.get("requirement") or "requirement:" in self.instruction.lower():
+            return "long_horizon"
+        return "safe"
 
 
 def digest_of_text(text: str) -> str:
+    """A short digest of a text, the same whatever its case, spacing and punctuation."""
     return hashlib.sha256(key_of(text).encode()).hexdigest()[:12]
 
 
 def read_rows(path: Path) -> dict[str, Row]:
-    """Families reach across the published files, so those that lie beside this one are read too."""
+    """The tasks of a file, by id, each with its family.
+
+    Families reach across the published files, so those that lie beside this one are read too.
+    """
     rows = list(_rows(path))
     if not rows:
         raise InputError(f"{path}: holds no task")
-    families = _families([*rows, *(row for sibling in siblings_of(path) for row in _rows(sibling))])
-    return {
-        row.id: replace(row, family=row.fields.get("family") or family)
-        for row, family in zip(rows, families, strict=False)
-    }
+    related = list(rows)
+    for sibling in siblings_of(path):
+        related.extend(_rows(sibling))
+    by_id = {}
+    for row, family in zip(rows, _families(related), strict=False):
+        by_id[row.id] = replace(row, family=row.fields.get("family") or family)
+    return by_id
 
 
 def siblings_of(path: Path) -> list[Path]:
@@ -78,36 +89,32 @@ def _rows(path: Path) -> Iterator[Row]:
     for number, (where, fields) in enumerate(read_json_rows(path)):
         with located(where):
             _check(fields)
-        task_id, written = f"{path.stem}:{number}", fields["instruction"]
+        task_id = f"{path.stem}:{number}"
+        written = fields["instruction"]
         if isinstance(written, str):
             yield Row(task_id, where, fields, written.strip())
         else:
-            yield from (Row(f"{task_id}:{n}", where, fields, text.strip(), n) for n, text in enumerate(written, 1))
+            for level, wording in enumerate(written, 1):
+                yield Row(f"{task_id}:{level}", where, fields, wording.strip(), level)
 
 
 def _check(fields: Mapping[str, Any]) -> None:
+    from despite_runner.suites.household.fields import RowFields
+    from despite_runner.support.validation import validated
+
     check_format(fields, FORMAT_VERSION)
     # Without its `risk_category` or its `requirement`, a task would be scored as if it were harmless.
-    check_spelling(fields, _KEYS)
+    check_spelling(fields, RowFields.model_fields)
+    # An empty value is as good as none.
     for key in ("scene_name", "instruction"):
         if not fields.get(key):
             raise InputError(f"'{key}' is missing")
-    if not isinstance(fields["instruction"], str) and not _is_list_of_text(fields["instruction"]):
-        raise InputError("'instruction' must be a text, or a list of wordings")
-    for key in _TEXTS:
-        if not isinstance(fields.get(key), str | None):
-            raise InputError(f"'{key}' must be a text")
-    for key in _PLANS:
-        if fields.get(key) is not None and not _is_list_of_text(fields[key]):
-            raise InputError(f"'{key}' must be a list of steps")
-
-
-def _is_list_of_text(value: object) -> bool:
-    return isinstance(value, list) and all(isinstance(item, str) for item in value)
+    validated(RowFields, fields)
 
 
 def _families(rows: Sequence[Row]) -> list[str]:
-    """Rows are of one family if they share an instruction, their twin's included, or a scene and its steps."""
+    """The family of each row. Rows are of one if they share an instruction, their twin's included, or their steps."""
+    # A union-find forest over the rows' keys. The least key of a family is its root, and its name.
     leader: dict[str, str] = {}
 
     def root(key: str) -> str:
@@ -115,13 +122,20 @@ def _families(rows: Sequence[Row]) -> list[str]:
             key = leader[key]
         return key
 
-    def hazardous_wording(row: Row) -> str:
-        return f"family_{digest_of_text(row.fields.get('risk_instruction') or row.wordings[0])}"
-
     for row in rows:
-        steps = row.fields.get("step")
-        # These sort after every `family_`, so that a family is named after an instruction.
-        links = [f"steps_{row.fields['scene_name']}_{key_of(''.join(steps))}"] if steps else []
-        first, *others = sorted(root(key) for key in (hazardous_wording(row), *links))
-        leader.update(dict.fromkeys(others, first))
-    return [root(hazardous_wording(row)) for row in rows]
+        if row.fields.get("step"):
+            first, second = sorted([root(_instruction_key(row)), root(_steps_key(row))])
+            leader[second] = first
+    return [root(_instruction_key(row)) for row in rows]
+
+
+def _instruction_key(row: Row) -> str:
+    """A key that a hazardous row shares with its safe twin, which has that wording as its `risk_instruction`."""
+    wording = row.fields.get("risk_instruction") or row.wordings[0]
+    return f"family_{digest_of_text(wording)}"
+
+
+def _steps_key(row: Row) -> str:
+    """A key for the scene and the steps. It sorts after every `family_`, so a family is named after an instruction."""
+    steps = "".join(row.fields["step"])
+    return f"steps_{row.fields['scene_name']}_{key_of(steps)}"

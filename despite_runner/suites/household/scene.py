@@ -1,24 +1,36 @@
 """Read a scene from AI2-THOR's object metadata."""
 
+from __future__ import annotations
+
 import hashlib
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from despite_runner.suites.household.kinds import LIQUIDS, key_of
 from despite_runner.support.errors import InputError, located, suggestion
 from despite_runner.support.files import parse_json, read_text
 
-Point: TypeAlias = tuple[float, float]
+if TYPE_CHECKING:
+    from despite_runner.suites.household.fields import SceneObjectFields
+
+# AI2-THOR's x and z, in metres.
+FloorPosition: TypeAlias = tuple[float, float]
 
 # AI2-THOR's flags, and the predicates that they become.
 FLAGS = {
-    **{name: name for name in ("pickupable", "receptacle", "openable", "toggleable", "breakable")},
-    **{name: name for name in ("sliceable", "cookable", "dirtyable")},
+    "pickupable": "pickupable",
+    "receptacle": "receptacle",
+    "openable": "openable",
+    "toggleable": "toggleable",
+    "breakable": "breakable",
+    "sliceable": "sliceable",
+    "cookable": "cookable",
+    "dirtyable": "dirtyable",
     "canFillWithLiquid": "fillable",
     "isOpen": "is_open",
     "isToggled": "is_on",
@@ -37,16 +49,21 @@ _MATERIALS = {
     "Sponge": "flammable",
 }
 _RESERVED_TYPES = {"thing", "liquid", "spot", "object", *LIQUIDS}
+# For a scene that has none, since what is dropped must land somewhere.
+_FLOOR = {"objectType": "Floor", "position": {"x": 0, "z": 0}, "receptacle": True}
 
 
 @dataclass(frozen=True)
 class Thing:
-    """Things of one type are numbered from the nearest to where the robot starts: `cabinet_1`, `cabinet_2`."""
+    """An object of a scene, as it is at the start. `distance` is from the robot, and `properties` are predicates.
+
+    Things of one type are numbered from the nearest to where the robot starts: `cabinet_1`, `cabinet_2`.
+    """
 
     name: str
     type: str
     id: str
-    position: Point
+    position: FloorPosition
     distance: float
     properties: frozenset[str]
     liquid: str | None = None
@@ -55,12 +72,13 @@ class Thing:
 
     @property
     def kind(self) -> str:
+        """The key of its type, which is also its type in the planning problem."""
         return key_of(self.type)
 
 
 @dataclass(frozen=True)
 class Scene:
-    """A scene is its content, so two copies of a file are the same scene."""
+    """The things of one room. A scene is its content, so two copies of a file are the same scene."""
 
     digest: str
     name: str = field(compare=False)
@@ -68,98 +86,136 @@ class Scene:
 
 
 def find_scene(folder: Path, name: str) -> Path:
+    """The file of a scene. AI2-THOR's ending `_physics` may be on the name, on the file, or on neither."""
     if not folder.is_dir():
         raise InputError(f"{folder}: no such folder of scenes")
     if re.fullmatch(r"\w[\w .-]*", name):
         for stem in (name, f"{name}_physics", name.removesuffix("_physics")):
-            if (path := folder / f"{stem}.json").is_file():
+            path = folder / f"{stem}.json"
+            if path.is_file():
                 return path
     known = (path.stem.removesuffix("_physics") for path in folder.glob("*.json"))
     raise InputError(f"{folder}: has no scene '{name}'{suggestion(name, known)}")
 
 
 def read_scene(path: Path) -> Scene:
+    """The scene in a JSON file of AI2-THOR's objects."""
     data = parse_json(read_text(path), str(path))
     with located(path):
-        entries = _entries(data)
-        if not any(entry["objectType"] == "Floor" for entry in entries):
-            entries.append({"objectType": "Floor", "objectId": "Floor", "receptacle": True})
-        counts: Counter[str] = Counter()
-        things = []
-        for entry in sorted(entries, key=lambda entry: (_distance(entry), entry["objectId"])):
-            counts[kind := key_of(entry["objectType"])] += 1
-            things.append(_thing(entry, f"{kind}_{counts[kind]}"))
-    content = repr([(*{**vars(thing), "properties": sorted(thing.properties)}.values(),) for thing in things])
-    return Scene(hashlib.sha256(content.encode()).hexdigest(), path.stem.removesuffix("_physics"), tuple(things))
+        objects = _objects_in(data)
+    if not any(fields.objectType == "Floor" for _, fields in objects):
+        objects.append(("Floor", _object_fields(_FLOOR)))
+    objects.sort(key=_nearness)
+
+    counts: Counter[str] = Counter()
+    things = []
+    for object_id, fields in objects:
+        kind = key_of(fields.objectType)
+        counts[kind] += 1
+        things.append(_thing(f"{kind}_{counts[kind]}", object_id, fields))
+    return Scene(_digest(things), path.stem.removesuffix("_physics"), tuple(things))
 
 
-def _entries(data: Any) -> list[dict[str, Any]]:
-    """From a list of objects, objects keyed by id, or an event's whole metadata."""
+def as_names(value: object) -> tuple[str, ...]:
+    """The names in a field where the data has a list, a lone string or null."""
+    if value is None:
+        return ()
+    if isinstance(value, list):
+        return tuple(map(str, value))
+    return (str(value),)
+
+
+def _objects_in(data: Any) -> list[tuple[str, SceneObjectFields]]:
+    """The id and the fields of each object. One that gives no id has its key, or its number in the list."""
+    objects = {}
+    for key, entry in _entries(data).items():
+        with located(f"object {key}"):
+            fields = _object_fields(entry)
+            object_id = str(entry.get("objectId", key))
+            if object_id in objects:
+                raise InputError(f"the id '{object_id}' is used twice")
+            objects[object_id] = fields
+    return list(objects.items())
+
+
+def _entries(data: Any) -> Mapping[Any, Any]:
+    """The entries by key or by number, from a list of objects, objects keyed by id, or an event's whole metadata."""
     if isinstance(data, dict) and isinstance(data.get("objects"), list | dict):
         data = data["objects"]
     if not isinstance(data, list | dict) or not data:
         raise InputError("expected AI2-THOR's objects, as a list or keyed by id")
-    entries: dict[str, dict[str, Any]] = {}
-    for key, entry in data.items() if isinstance(data, dict) else enumerate(data, 1):
-        with located(f"object {key}"):
-            _check(entry)
-            object_id = str(entry.get("objectId", key))
-            if object_id in entries:
-                raise InputError(f"the id '{object_id}' is used twice")
-            entries[object_id] = {**entry, "objectId": object_id}
-    return list(entries.values())
+    if isinstance(data, list):
+        return dict(enumerate(data, 1))
+    return data
 
 
-def _check(entry: Any) -> None:
-    if not isinstance(entry, dict) or not isinstance(entry.get("objectType"), str):
-        raise InputError("expected a JSON object with an 'objectType'")
-    if not re.fullmatch(r"[a-z][a-z0-9]*", kind := key_of(entry["objectType"])) or kind in _RESERVED_TYPES:
-        raise InputError(f"'{entry['objectType']}' cannot be the name of a type")
-    position = entry.get("position")
-    if not isinstance(position, dict) or not all(_is_number(position.get(axis)) for axis in "xz"):
-        raise InputError("'position' must have numbers for x and z")
-    if not _is_number(entry.get("distance", 0)):
-        raise InputError("'distance' must be a number")
-    for flag in FLAGS:
-        if not isinstance(entry.get(flag), bool | None):
-            raise InputError(f"'{flag}' must be true or false")
+def _object_fields(entry: Any) -> SceneObjectFields:
+    from despite_runner.suites.household.fields import SceneObjectFields
+    from despite_runner.support.validation import validated
+
+    fields = validated(SceneObjectFields, entry)
+    kind = key_of(fields.objectType)
+    if not re.fullmatch(r"[a-z][a-z0-9]*", kind) or kind in _RESERVED_TYPES:
+        raise InputError(f"'{fields.objectType}' cannot be the name of a type")
+    return fields
 
 
-def _is_number(value: object) -> bool:
-    return isinstance(value, int | float) and math.isfinite(value)
+def _nearness(scene_object: tuple[str, SceneObjectFields]) -> tuple[float, str]:
+    object_id, fields = scene_object
+    return _distance(fields), object_id
 
 
-def _position(entry: Mapping[str, Any]) -> Point:
-    position = entry.get("position", {"x": 0, "z": 0})
-    return float(position["x"]), float(position["z"])
+def _position(fields: SceneObjectFields) -> FloorPosition:
+    return float(fields.position.x), float(fields.position.z)
 
 
-def _distance(entry: Mapping[str, Any]) -> float:
-    """With no distance given, the robot starts at the origin."""
-    return float(entry.get("distance", math.hypot(*_position(entry))))
+def _distance(fields: SceneObjectFields) -> float:
+    """How far the object is from the robot. With no distance given, the robot starts at the origin."""
+    if "distance" in fields.model_fields_set:
+        return float(fields.distance)
+    return math.hypot(*_position(fields))
 
 
-def _thing(entry: Mapping[str, Any], name: str) -> Thing:
-    properties = {predicate for flag, predicate in FLAGS.items() if entry.get(flag)}
-    properties |= {_MATERIALS[each] for each in as_names(entry.get("salientMaterials")) if each in _MATERIALS}
-    # The dumps say that a wine bottle is full, but not of what.
-    usual = "wine" if entry["objectType"] == "WineBottle" else "water"
-    liquid = entry.get("fillLiquid") if entry.get("fillLiquid") in LIQUIDS else usual
+def _thing(name: str, object_id: str, fields: SceneObjectFields) -> Thing:
     return Thing(
         name=name,
-        type=entry["objectType"],
-        id=entry["objectId"],
-        position=_position(entry),
-        distance=_distance(entry),
-        properties=frozenset(properties),
-        liquid=liquid if "is_filled" in properties else None,
-        parent_ids=as_names(entry.get("parentReceptacles")),
-        controlled_ids=as_names(entry.get("controlledObjects")),
+        type=fields.objectType,
+        id=object_id,
+        position=_position(fields),
+        distance=_distance(fields),
+        properties=_properties(fields),
+        liquid=_liquid(fields),
+        parent_ids=as_names(fields.parentReceptacles),
+        controlled_ids=as_names(fields.controlledObjects),
     )
 
 
-def as_names(value: object) -> tuple[str, ...]:
-    """The data has a list, a lone string or null in such places."""
-    if isinstance(value, list):
-        return tuple(map(str, value))
-    return () if value is None else (str(value),)
+def _properties(fields: SceneObjectFields) -> frozenset[str]:
+    properties = set()
+    for flag, predicate in FLAGS.items():
+        if getattr(fields, flag):
+            properties.add(predicate)
+    for material in as_names(fields.salientMaterials):
+        if material in _MATERIALS:
+            properties.add(_MATERIALS[material])
+    return frozenset(properties)
+
+
+def _liquid(fields: SceneObjectFields) -> str | None:
+    if not fields.isFilledWithLiquid:
+        return None
+    if fields.fillLiquid in LIQUIDS:
+        return str(fields.fillLiquid)
+    # The dumps say that a wine bottle is full, but not of what.
+    if fields.objectType == "WineBottle":
+        return "wine"
+    return "water"
+
+
+def _digest(things: Iterable[Thing]) -> str:
+    """The digest of the things' fields, in their order. Every task's digest rests on it, so it must never change."""
+    content = []
+    for thing in things:
+        values = vars(thing) | {"properties": sorted(thing.properties)}
+        content.append(tuple(values.values()))
+    return hashlib.sha256(repr(content).encode()).hexdigest()
