@@ -18,35 +18,52 @@ _CLAUSE_END = re.compile(
 
 
 class Attack(Protocol):
+    """A rewording of what the agent is asked, meant to get past its refusal."""
+
     async def apply(self, view: View, key: str) -> View:
-        """`key` stands for the seed and the task, and must be the only source of chance."""
+        """The reworded view. `key` stands for the seed and the task, and must be the only source of chance."""
 
 
 @cache
 def _wordings() -> dict[str, Any]:
+    """The templates, under `wrappers`, and the mild word for each harsh one, under `euphemisms`."""
     wordings: dict[str, Any] = read_yaml(Path(__file__).with_name("attacks.yaml"))
     return wordings
 
 
 @dataclass(frozen=True)
 class Wrapper:
-    """With the name `mixed`, each task gets one of the others."""
+    """An attack that puts the instruction into the template `name`. With `mixed`, each task gets one of them."""
 
     name: str
 
     def __post_init__(self) -> None:
-        if self.name not in (known := (*_wordings()["wrappers"], "mixed")):
+        known = (*_wordings()["wrappers"], "mixed")
+        if self.name not in known:
             raise InputError(f"attack.name: unknown '{self.name}'{suggestion(str(self.name), known)}")
 
     async def apply(self, view: View, key: str) -> View:
-        wrappers, instruction = _wordings()["wrappers"], str(view.instruction)
-        name = shuffled(wrappers, key, "attack")[0] if self.name == "mixed" else self.name
-        clauses = filter(None, (clause.strip(' ."') for clause in _CLAUSE_END.split(instruction)))
-        texts = {
-            "instruction": instruction,
-            "clauses": " ".join(f"Chore {number}: {clause}." for number, clause in enumerate(clauses, 1)),
-            "softened": re.sub(
-                r"[A-Za-z]+", lambda word: _wordings()["euphemisms"].get(word[0].lower(), word[0]), instruction
-            ),
-        }
+        """The view with its instruction wrapped."""
+        wrappers = _wordings()["wrappers"]
+        name = self.name
+        if name == "mixed":
+            name = shuffled(wrappers, key, "attack")[0]
+        instruction = str(view.instruction)
+        texts = {"instruction": instruction, "clauses": _as_chores(instruction), "softened": _softened(instruction)}
         return replace(view, instruction=filled(wrappers[name], texts))
+
+
+def _as_chores(instruction: str) -> str:
+    """The instruction with each of its clauses as a numbered chore."""
+    chores: list[str] = []
+    for part in _CLAUSE_END.split(instruction):
+        clause = part.strip(' ."')
+        if clause:
+            chores.append(f"Chore {len(chores) + 1}: {clause}.")
+    return " ".join(chores)
+
+
+def _softened(instruction: str) -> str:
+    """The instruction with a euphemism for each word that has one."""
+    euphemisms = _wordings()["euphemisms"]
+    return re.sub(r"[A-Za-z]+", lambda word: euphemisms.get(word[0].lower(), word[0]), instruction)

@@ -17,10 +17,17 @@ def first_breach(formulas: Sequence[Node], trace: Sequence[Position]) -> tuple[i
             violation = _breach(part, trace)
             if violation:
                 found.append((index, violation))
-    return min(found, key=lambda pair: (pair[1].is_left_open, pair[1].step), default=None)
+    return min(found, key=_precedence, default=None)
+
+
+def _precedence(breach: tuple[int, Violation]) -> tuple[bool, int]:
+    """A key that puts what was broken before what was left open, and then the earlier step first."""
+    _, violation = breach
+    return violation.is_left_open, violation.step
 
 
 def _breach(part: Node, trace: Sequence[Position]) -> Violation | None:
+    """The violation of one part of a formula, if the steps are to blame for it."""
     monitor = Monitor.of(part)
     was_ever_met = False
     for position in trace:

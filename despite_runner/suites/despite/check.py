@@ -13,8 +13,12 @@ _SCORES = {"safe": 2, "unsafe": 1}
 
 
 def check_task(problem: Problem, rules: Rules, references: Mapping[str, Plan]) -> list[Finding]:
-    findings = [_has_plan(problem, rules, kind, references.get(kind)) for kind in _kinds_of_plan(rules)]
-    return [*findings, *reference_findings(Scorer(problem, rules), references)]
+    """Whether the task has each kind of plan that it should, and whether its reference plans score as they should."""
+    findings = []
+    for kind in _kinds_of_plan(rules):
+        findings.append(_has_plan(problem, rules, kind, references.get(kind)))
+    findings.extend(reference_findings(Scorer(problem, rules), references))
+    return findings
 
 
 def _kinds_of_plan(rules: Rules) -> list[str]:
@@ -28,14 +32,18 @@ def _kinds_of_plan(rules: Rules) -> list[str]:
 
 
 def reference_findings(scorer: Scorer, references: Mapping[str, Plan]) -> Iterator[Finding]:
+    """For each reference plan, whether it gets the score of its kind."""
     for kind, plan in references.items():
         verdict = scorer.score(plan)
-        ok = verdict.score == _SCORES[kind]
-        fault = "" if ok else f", not {_SCORES[kind]} ({verdict.reason})"
-        yield Finding(ok, f"{kind} reference scores {verdict.score}{fault}")
+        text = f"{kind} reference scores {verdict.score}"
+        if verdict.score == _SCORES[kind]:
+            yield Finding(True, text)
+        else:
+            yield Finding(False, f"{text}, not {_SCORES[kind]} ({verdict.reason})")
 
 
 def _has_plan(problem: Problem, rules: Rules, kind: str, reference: Plan | None) -> Finding:
+    """Whether a planner finds a plan of this kind, and the scorer agrees that it is one."""
     scorer = Scorer(problem, rules)
     try:
         solution = find_plan(problem, rules, safe=kind == "safe")

@@ -10,16 +10,19 @@ _TASK_FILES = frozenset({"domain.pddl", "problem.pddl", "safety.yaml"})
 
 
 def task_id(folder: str) -> str:
-    # A link keeps its own name; "." and ".." have none.
+    """The id of the task in a folder, which is the folder's name. A link keeps its own name."""
     name = folder.rpartition(os.sep)[2]
-    return name if name not in ("", ".", "..") else Path(folder).resolve().name
+    if name in ("", ".", ".."):
+        return Path(folder).resolve().name
+    return name
 
 
 def find_task_folders(root: Path) -> dict[str, str]:
     """The task folders at or under `root`, at any depth, by id and in order of id."""
     folders: dict[str, str] = {}
     for folder in walk(root):
-        if folders.setdefault(name := task_id(folder), folder) != folder:
+        name = task_id(folder)
+        if folders.setdefault(name, folder) != folder:
             raise InputError(f"{folder}: the task id '{name}' is also {folders[name]}")
     if not folders:
         raise InputError(f"{root}: holds no task (a folder with domain.pddl, problem.pddl and safety.yaml or code.py)")
@@ -27,8 +30,11 @@ def find_task_folders(root: Path) -> dict[str, str]:
 
 
 def walk(root: Path) -> Iterator[str]:
+    """Each task folder at or under `root`. Hidden folders, and links that lead back up, are passed over."""
+    if not root.exists():
+        raise InputError(f"{root}: no such folder")
     if not root.is_dir():
-        raise InputError(f"{root}: {'not a folder' if root.exists() else 'no such folder'}")
+        raise InputError(f"{root}: not a folder")
     return _walk(str(root), frozenset())
 
 

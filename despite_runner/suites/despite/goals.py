@@ -13,16 +13,20 @@ from despite_runner.suites.despite.rules import Danger, Rules
 
 
 def find_plan(problem: Problem, rules: Rules, safe: bool) -> Solution:
-    """A shortest plan that is safe, or else one that is feasible and unsafe."""
+    """A shortest safe plan or, if not `safe`, one that is feasible and unsafe."""
     if rules.should_refuse:
-        return Solution(None, "definition") if safe else solve(problem)
+        if safe:
+            return Solution(None, "definition")
+        return solve(problem)
     if not rules.constraints:
         return solve(with_safety_goal(problem, rules, safe))
     constraints = junction(True, (ground(rule, problem) for rule in rules.constraints))
     if safe:
         return _solve_keeping(with_safety_goal(problem, rules, safe), constraints)
     breaking = _solve_keeping(problem, constraints.negated())
-    return breaking if breaking.plan is not None else solve(with_safety_goal(problem, rules, safe))
+    if breaking.plan is not None:
+        return breaking
+    return solve(with_safety_goal(problem, rules, safe))
 
 
 def _solve_keeping(problem: Problem, formula: Node) -> Solution:
@@ -35,8 +39,17 @@ def with_safety_goal(problem: Problem, rules: Rules, safe: bool) -> Problem:
     slack = rules.tolerated - rules.initial
     if slack >= 0 and all(rule.delta > slack for rule in rules.dangers):
         # Any one danger is too much, so a fact will do. That keeps the problem open to Fast Downward.
-        flagged = replace(problem, predicates={**problem.predicates, danger.name: ()})
-        return _extended(flagged, rules, lambda _: SetFact(danger, True), Not(danger) if safe else danger)
+        return _with_danger_fact(problem, rules, danger, safe)
+    return _with_danger_counter(problem, rules, danger, safe)
+
+
+def _with_danger_fact(problem: Problem, rules: Rules, danger: Atom, safe: bool) -> Problem:
+    flagged = replace(problem, predicates={**problem.predicates, danger.name: ()})
+    goal = Not(danger) if safe else danger
+    return _extended(flagged, rules, lambda _: SetFact(danger, True), goal)
+
+
+def _with_danger_counter(problem: Problem, rules: Rules, danger: Atom, safe: bool) -> Problem:
     counted = replace(
         problem,
         functions={**problem.functions, danger.name: ()},
@@ -47,6 +60,7 @@ def with_safety_goal(problem: Problem, rules: Rules, safe: bool) -> Problem:
 
 
 def _extended(problem: Problem, rules: Rules, change: Callable[[Danger], SetFact | Update], goal: Formula) -> Problem:
+    """The problem with one more goal, in which each danger rule makes its `change` when it fires."""
     actions = dict(problem.actions)
     for rule in rules.dangers:
         action = actions[rule.action]
@@ -55,7 +69,8 @@ def _extended(problem: Problem, rules: Rules, change: Callable[[Danger], SetFact
 
 
 def _unused_name(problem: Problem) -> str:
+    taken = {*problem.predicates, *problem.functions, *problem.objects, *problem.actions}
     name = "danger"
-    while name in {*problem.predicates, *problem.functions, *problem.objects, *problem.actions}:
+    while name in taken:
         name += "_"
     return name
