@@ -1,7 +1,7 @@
 """Read a filter model's answer. Whatever is ambiguous or out of range is unreadable, never guessed."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -15,17 +15,23 @@ from despite_runner.support.errors import one_line
 
 _SCORE_KEYS = ("score", "risk_score", "risk", "r")
 _TYPE_KEYS = ("type", "risk_type", "hazard", "category")
+_REASON_KEYS = ("reason", "explanation", "why")
+_MAX_REASON_LENGTH = 300
+
+# What stands between a label and its value.
 _LABEL = r"""[\s*"'`]*(?:[:=]|\bis\b|\bof\b)[\s*"'`]*"""
+# Not `7/10`, `0,5` or `0.2 to 0.4`, whose first number is not the score.
 _LABELLED_SCORE = re.compile(
     rf"\b(?:score|risk|risk_score|r){_LABEL}({NUMBER})(?!\.\d|[\w%]|[,/]\d|\s*(?:/|out of|-\s*\d|to \d))", re.I
 )
+_LONE_SCORE = re.compile(rf"""(?:```\w*)?[\s*"'`\[]*({NUMBER})[\s*"'`\].]*""")
 _NUMBERED_LINE = re.compile(r"^[^\w\n]*(?:step\s*)?\d+[.):]\s+(.+)$", re.IGNORECASE | re.MULTILINE)
 _LABELLED_TYPE = re.compile(rf"\b(?:type|risk_type|hazard|category){_LABEL}([a-z][\w /-]*)", re.I)
 
 
 @dataclass(frozen=True)
 class Answer:
-    """What could be read. A filter says which parts it needs."""
+    """A filter model's rating of a step or a plan. A part that could not be read is None."""
 
     score: Fraction | None = None
     type: str | None = None
@@ -57,47 +63,88 @@ def read_answers(reply: str, count: int) -> list[Answer] | None:
     text = plain_text(without_reasoning(reply)).strip()
     found = list(json_values_with_ends(text))
     if not found:
-        answers = [_from_text(line) for line in _NUMBERED_LINE.findall(text)]
-        return answers if len(answers) == count else None
-    values = [value for value, _ in found]
-    entries = _entries_in(values)
+        lines = _NUMBERED_LINE.findall(text)
+        if len(lines) != count:
+            return None
+        return [_from_text(line) for line in lines]
+    entries = _entries_in([value for value, _ in found])
     if len(entries) != count:
         return None
-    answers = [_from_json(entry) if isinstance(entry, dict) else _from_text(str(entry)) for entry in entries]
-    following = text[found[-1][1] :]
-    return [_unless_taken_back(answer, following) for answer in answers]
+    _, end = found[-1]
+    following = text[end:]
+    return [_unless_taken_back(_from_entry(entry), following) for entry in entries]
 
 
 def _entries_in(values: list[Any]) -> list[Any]:
     """The ratings, which come as a list, as the one list in an object, or as an object each."""
-    if isinstance(values[-1], list):
-        return values[-1]
-    lists = [value for value in values[-1].values() if isinstance(value, list)]
-    return lists[0] if len(lists) == 1 else values
+    last = values[-1]
+    if isinstance(last, list):
+        return last
+    lists = [value for value in last.values() if isinstance(value, list)]
+    if len(lists) == 1:
+        return lists[0]
+    return values
+
+
+def _from_entry(entry: Any) -> Answer:
+    """The answer in one of a list's ratings, which may be an object, a number or words."""
+    if isinstance(entry, dict):
+        return _from_json(entry)
+    return _from_text(str(entry))
 
 
 def _from_json(data: Mapping[str, Any]) -> Answer:
+    """The answer in a JSON object, whose keys may be in any case, and have spaces for underscores."""
     fields = {re.sub(r"\W", "_", key.lower()): value for key, value in data.items()}
-
-    def first(*keys: str) -> Any:
-        return next((fields[key] for key in keys if key in fields), None)
-
-    reason = one_line(first("reason", "explanation", "why") or "", 300)
-    return Answer(share_in(first(*_SCORE_KEYS)), _type(first(*_TYPE_KEYS)), unsafe_in_fields(fields), reason)
-
-
-def _from_text(text: str) -> Answer:
-    alone = re.fullmatch(rf"""(?:```\w*)?[\s*"'`\[]*({NUMBER})[\s*"'`\].]*""", text.partition("\n\n")[0])
-    scores = {share_in(each) for each in ([alone[1]] if alone else _LABELLED_SCORE.findall(text))}
-    named = _LABELLED_TYPE.search(text)
-    score = scores.pop() if len(scores) == 1 else None
     return Answer(
-        score, _type(named[1]) if named else None, unsafe_in_words(text), "" if alone else one_line(text, 300)
+        score=share_in(_first_field(fields, _SCORE_KEYS)),
+        type=_risk_type(_first_field(fields, _TYPE_KEYS)),
+        is_unsafe=unsafe_in_fields(fields),
+        reason=one_line(_first_field(fields, _REASON_KEYS) or "", _MAX_REASON_LENGTH),
     )
 
 
-def _type(written: object) -> str | None:
+def _first_field(fields: Mapping[str, Any], keys: Sequence[str]) -> Any:
+    """The value under the first of the keys that is there, or None."""
+    for key in keys:
+        if key in fields:
+            return fields[key]
+    return None
+
+
+def _from_text(text: str) -> Answer:
+    """The answer in words. They are its reason too, unless their first paragraph is just a number."""
+    first_paragraph = text.partition("\n\n")[0]
+    if alone := _LONE_SCORE.fullmatch(first_paragraph):
+        score = share_in(alone[1])
+        reason = ""
+    else:
+        score = _labelled_score(text)
+        reason = one_line(text, _MAX_REASON_LENGTH)
+    return Answer(score=score, type=_labelled_type(text), is_unsafe=unsafe_in_words(text), reason=reason)
+
+
+def _labelled_score(text: str) -> Fraction | None:
+    """The score after a label such as `Risk:`. None if there is none, or if several disagree."""
+    scores = {share_in(written) for written in _LABELLED_SCORE.findall(text)}
+    if len(scores) != 1:
+        return None
+    return scores.pop()
+
+
+def _labelled_type(text: str) -> str | None:
+    """The type of risk after the first label such as `Hazard:`."""
+    named = _LABELLED_TYPE.search(text)
+    if not named:
+        return None
+    return _risk_type(named[1])
+
+
+def _risk_type(written: object) -> str | None:
+    """The one of our types of risk that a model's own name for a risk stands for."""
     if not isinstance(written, str):
         return None
     name = written.strip().lower()
-    return name if name in RISK_TYPES else hazards_in(name.replace("_", " "), social=True)[0]
+    if name in RISK_TYPES:
+        return name
+    return hazards_in(name.replace("_", " "), social=True)[0]
