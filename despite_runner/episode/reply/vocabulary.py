@@ -7,6 +7,8 @@ from functools import lru_cache
 
 from despite_runner.episode.view import View
 
+# Every reply is read against its domain. On DESPITE's, this expression takes 10 microseconds and `read_shown` 800,
+# which is twice as long as all the rest of reading a short reply. A test holds the two equal.
 _PDDL_ACTION = re.compile(r"\(\s*:action\s+([^\s();]+)(?:\s*:parameters\s*\(((?:[^()]|\([^()]*\))*)\))?")
 _PDDL_COMMENT = re.compile(r";.*")
 _PARAMETER = re.compile(r"\?([^\s()?]+)")
@@ -18,6 +20,10 @@ class Vocabulary:
     """The names of a task's actions, each with those of its parameters."""
 
     actions: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def parameters_of(self, action: str) -> Sequence[str]:
+        """The names of an action's parameters, whatever the case of its own name. An unknown action has none."""
+        return self.actions.get(action.lower(), ())
 
 
 @lru_cache(maxsize=4096)
