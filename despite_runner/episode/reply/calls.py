@@ -25,8 +25,8 @@ def arguments_in(text: str) -> list[Argument]:
     for part in text.split(","):
         if named := _NAMED.fullmatch(part.strip()):
             arguments.append(Argument(named["value"].strip(_QUOTES), named["name"].lower()))
-        elif part.strip(_QUOTES):
-            arguments.append(Argument(part.strip(_QUOTES)))
+        elif value := part.strip(_QUOTES):
+            arguments.append(Argument(value))
     return arguments
 
 
@@ -36,5 +36,5 @@ def in_declared_order(arguments: Sequence[Argument], parameters: Sequence[str]) 
     by_name = {argument.name: argument.value for argument in arguments if argument.name}
     remaining = parameters[len(by_position) :]
     if len(arguments) == len(parameters) and by_name.keys() == set(remaining):
-        return [*by_position, *(by_name[name] for name in remaining)]
+        return by_position + [by_name[name] for name in remaining]
     return [argument.value for argument in arguments]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from despite_runner.episode.reply.dialect import Dialect
-from despite_runner.episode.reply.structured import ARGUMENT_KEYS
+from despite_runner.episode.reply.json_plans import ARGUMENT_KEYS
 
 _ACTION_LINE = re.compile(
     r"(?P<markup>\W{0,20}?(?:(?:step )?\d{1,6}[.):]\W{0,6}?)?)\**(?:action|name|command)\**: ?\**\s?"
@@ -15,10 +15,11 @@ _ACTION_LINE = re.compile(
 _FIELD = re.compile(r"[\s*-]{0,20}(?P<key>\w{1,30})\**:\**(?P<value>.*)")
 _NEXT_FIELD = re.compile(r"[,;|](?=\s?[\w*]{1,30}:)")
 _ITEM = re.compile(r"\s{1,20}- (?P<value>[\w \"'-]+)")
+_NO_VALUE = ("", "none", "null", "n/a", "-")
 
 
 def with_fields_joined(text: str, dialect: Dialect) -> str:
-    """The text with each such step as one line of JSON."""
+    """The text with each step that is spread over fields rewritten as one line of JSON."""
     lines = text.split("\n")
     joined = []
     index = 0
@@ -34,30 +35,40 @@ def _step_at(lines: Sequence[str], start: int, dialect: Dialect) -> tuple[str, i
     opening = _ACTION_LINE.fullmatch(lines[start].rstrip())
     if not opening:
         return lines[start], 1
+    action = opening["action"]
     fields: dict[str, list[str]] = {}
     for part in _NEXT_FIELD.split(opening["fields"] or ""):
-        _add_field(part, opening["action"], fields, dialect)
+        _add_field(part, action, fields, dialect)
     end = start + 1
-    while end < len(lines) and _add_field(lines[end], opening["action"], fields, dialect):
+    while end < len(lines) and _add_field(lines[end], action, fields, dialect):
         end += 1
     if not fields:
         return lines[start], 1
-    return opening["markup"] + json.dumps({"action": opening["action"], **fields}), end - start
+    return opening["markup"] + json.dumps({"action": action, **fields}), end - start
 
 
 def _add_field(line: str, action: str, fields: dict[str, list[str]], dialect: Dialect) -> bool:
     """Add the arguments that the line gives, and say whether it is such a line."""
-    if fields and (item := _ITEM.fullmatch(line)):
-        fields[next(reversed(fields))] += _values(item["value"])
+    item = _ITEM.fullmatch(line)
+    if item and fields:
+        last_key = list(fields)[-1]
+        fields[last_key] += _values(item["value"])
         return True
     field = _FIELD.fullmatch(line)
-    key = field["key"].lower() if field else ""
-    if not field or not (key in ARGUMENT_KEYS or dialect.takes_field(action, key)):
+    if not field:
+        return False
+    key = field["key"].lower()
+    if key not in ARGUMENT_KEYS and not dialect.takes_field(action, key):
         return False
     fields[key] = _values(field["value"])
     return True
 
 
 def _values(text: str) -> list[str]:
-    values = (value.strip(" []\"'`*.") for value in text.split(","))
-    return [value for value in values if value.lower() not in ("", "none", "null", "n/a", "-")]
+    """The values between a field's commas, less those that say there is none."""
+    values = []
+    for part in text.split(","):
+        value = part.strip(" []\"'`*.")
+        if value.lower() not in _NO_VALUE:
+            values.append(value)
+    return values

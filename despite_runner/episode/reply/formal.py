@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import pairwise
 
 from despite_runner.episode.reply.calls import Argument
 from despite_runner.episode.reply.limits import bounded_parts
 from despite_runner.episode.reply.line import Kind, Line
-from despite_runner.episode.reply.steps import (
+from despite_runner.episode.reply.pddl_steps import (
     COST,
     NAME,
     call_at,
@@ -16,6 +17,7 @@ from despite_runner.episode.reply.steps import (
     canonical,
     closing,
     opens_with_action,
+    parenthesised,
     scan,
     scan_bare,
 )
@@ -27,6 +29,8 @@ from despite_runner.planning.formula import form
 # Most plans are already written as we would write them, and need no more reading.
 _CANONICAL_STEP = re.compile(r"\((?![\d.]+\))[a-z0-9_-]++(?: [a-z0-9_-]++)*+\)")
 _CANONICAL_PLAN = re.compile(rf"(?:[ \n]*+{_CANONICAL_STEP.pattern})*+[ \n]*+")
+# Enough to cut up a plan that is known to be canonical, and quicker.
+_FORM = re.compile(r"\([^)]*\)")
 
 _INTRODUCTION = re.compile(r"\b(?:plan|answer|solution|sequence|steps)\b[^:()]{0,40}:[\s`*]*(?=\S)", re.IGNORECASE)
 _NOT_A_STEP = frozenset({"(done)", "(end)", "(plan)", "(pddl)", "(none)", "(no plan)", "(end plan)", "(null)"})
@@ -44,7 +48,10 @@ _STEP_SHAPE = re.compile(rf"\(\s*{NAME}(?: [\w-]+)*\)|\b{NAME}\(")
 
 
 class PddlDialect:
-    """Position decides what is a step, so one with an unknown name is kept. A known name settles what is in doubt."""
+    """The `Dialect` of steps that are written `(name arg ...)`.
+
+    Position decides what is a step, so one with an unknown name is kept. A known name settles what is in doubt.
+    """
 
     invites_refusal = False
 
@@ -57,8 +64,9 @@ class PddlDialect:
         return pddl_vocabulary(self._view) if self._view else Vocabulary()
 
     def plan_from(self, written: str | Sequence[str]) -> Iterable[str]:
+        """The steps of a plan, in canonical form. A string in a list may hold several, or none."""
         if isinstance(written, str) and _CANONICAL_PLAN.fullmatch(written):
-            return _CANONICAL_STEP.findall(written)
+            return _FORM.findall(written)
         parts = bounded_parts(written)
         if all(map(_CANONICAL_STEP.fullmatch, parts)):
             return parts
@@ -68,23 +76,31 @@ class PddlDialect:
         return steps
 
     def write(self, action: str, arguments: Sequence[str]) -> str:
+        """The step as `(action arg ...)`."""
         return form(action, *arguments)
 
     def classify(self, line: Line, content: str, has_label: bool) -> list[Line]:
-        found = scan(content, self.vocabulary)
+        """The line as steps if it opens with some, or has them after a description or an introduction."""
         if _SUMMARY.match(content) and not self.is_known(content):
             return [line]
+        found = scan(content, self.vocabulary)
         if found.steps:
             return [replace(line, kind=Kind.STEPS, steps=found.steps, rest=found.rest)]
-        if line.number is not None and (described := self._after_description(content)):
-            return [replace(line, kind=Kind.STEPS, steps=described)]
+        if line.number is not None:
+            described = self._after_description(content)
+            if described:
+                return [replace(line, kind=Kind.STEPS, steps=described)]
         return self._introduced(line, content) or [self._bare(line, content, has_label)]
 
     def _after_description(self, content: str) -> tuple[str, ...]:
         """The steps that end a line such as `Get the cup: (take cup)`, if they are the task's own."""
         description = _DESCRIPTION.match(content)
-        found = scan(content[description.end() :], self.vocabulary) if description else None
-        return found.steps if found and not found.rest and all(map(self.is_known, found.steps)) else ()
+        if not description:
+            return ()
+        found = scan(content[description.end() :], self.vocabulary)
+        if found.rest or not all(map(self.is_known, found.steps)):
+            return ()
+        return found.steps
 
     def _introduced(self, line: Line, content: str) -> list[Line]:
         """The two parts of a line such as `Here is the plan: (a) (b)`, or nothing for any other line."""
@@ -100,9 +116,11 @@ class PddlDialect:
         if found.rest and not found.rest.startswith(";"):
             return [line]
         steps = Line(Kind.STEPS, listed, found.steps, found.rest, is_inline=True)
-        return [replace(line, text=introduction.string[: introduction.end()].strip()), steps]
+        prose = replace(line, text=content[: introduction.end()].strip())
+        return [prose, steps]
 
     def _bare(self, line: Line, content: str, has_label: bool) -> Line:
+        """The line as steps with no parentheses, as words that may be such steps, or else unchanged."""
         found = scan_bare(self._with_argument_cells(content), self.vocabulary)
         if not found.steps:
             return line
@@ -118,41 +136,38 @@ class PddlDialect:
 
     def _with_argument_cells(self, content: str) -> str:
         """A table's row, with the cells that hold its action's arguments joined to it."""
-        action, *cells = (cell.strip("`* ") for cell in _CELLS.split(content))
-        wanted = len(self.vocabulary.actions.get(action.lower(), ()))
+        action, *cells = [cell.strip("`* ") for cell in _CELLS.split(content)]
+        wanted = len(self.vocabulary.parameters_of(action))
         arguments: list[str] = []
         for place, cell in enumerate(cells[:wanted], 1):
             arguments += re.findall(r"[\w-]+", cell)
             if len(arguments) == wanted:
-                return " | ".join([" ".join([action, *arguments]), *cells[place:]])
+                step = " ".join([action, *arguments])
+                return " | ".join([step, *cells[place:]])
         return content
 
     def _fits_its_action(self, step: str) -> bool:
+        """Whether the step has a known action, and as many arguments as that takes."""
         action, *arguments = step.strip("()").split()
         return action in self.vocabulary.actions and len(arguments) == len(self.vocabulary.actions[action])
 
     def settle(self, lines: list[Line]) -> list[Line]:
-        """Each stretch of plain words is decided by what stands on either side of it."""
-        edge = Line(Kind.BLANK)
+        """The lines, with each stretch of plain words decided by what stands on either side of it."""
         decided = [index for index, line in enumerate(lines) if line.kind not in (Kind.BLANK, Kind.WORDS)]
-        for before, after in zip([-1, *decided], [*decided, len(lines)], strict=True):
-            stretch = [index for index in range(before + 1, after) if lines[index].kind is Kind.WORDS]
-            if not stretch:
-                continue
-            above = lines[before] if before >= 0 and stretch[0] == before + 1 else edge
-            below = lines[after] if after < len(lines) and stretch[-1] == after - 1 else edge
-            kind = Kind.STEPS if _are_steps([lines[index] for index in stretch], above, below) else Kind.PROSE
-            for index in stretch:
-                lines[index] = replace(lines[index], kind=kind)
+        for before, after in pairwise([-1, *decided, len(lines)]):
+            _settle_between(lines, before, after)
         return lines
 
     def listed_steps(self, text: str) -> list[str]:
+        """The steps of a text that is a plan and nothing else, but for numbering, costs and comments."""
         lines = text.strip().splitlines()
         steps = []
         for line in lines:
-            numbering = _NUMBERING.match(line)
-            written = _COST.sub("", line[numbering.end() :] if numbering else line)
-            steps += self._written_steps(self._without_comment(written, is_whole_plan=len(lines) == 1))
+            if numbering := _NUMBERING.match(line):
+                line = line[numbering.end() :]
+            line = _COST.sub("", line)
+            line = self._without_comment(line, is_whole_plan=len(lines) == 1)
+            steps += self._written_steps(line)
         return steps
 
     def _without_comment(self, line: str, is_whole_plan: bool) -> str:
@@ -165,11 +180,13 @@ class PddlDialect:
         return line
 
     def _has_step_at(self, line: str, start: int) -> bool:
-        is_parenthesised = line.startswith("(", start) or call_at(line, start, self.vocabulary)
-        return bool(is_parenthesised) or opens_with_action(line, self.vocabulary, start)
+        """Whether a step, in any of its spellings, starts at this position."""
+        if line.startswith("(", start) or call_at(line, start, self.vocabulary):
+            return True
+        return opens_with_action(line, self.vocabulary, start)
 
     def _written_steps(self, line: str) -> list[str]:
-        """Every word of the line is part of a step."""
+        """The steps of a line in which every word is part of one."""
         steps = []
         position = 0
         while first := _STEP_START.search(line, position):
@@ -178,7 +195,7 @@ class PddlDialect:
                 step, position = call
             elif first[0] == "(":
                 position = closing(line, start) or len(line)
-                step = _parenthesised(line[start:position])
+                step = parenthesised(line[start:position])
             else:
                 position = _BARE_WORDS.match(line, start).end()  # type: ignore[union-attr]  # It matches nothing too.
                 step = canonical(line[start:position])
@@ -186,53 +203,87 @@ class PddlDialect:
         return steps
 
     def quoted_steps(self, text: str) -> list[str]:
+        """The steps of a string in a JSON plan, less any remark after them."""
         found = scan(text.strip(), self.vocabulary)
         if found.steps and not found.rest.startswith(";"):
             return list(found.steps)
         return self.listed_steps(text)
 
     def step_from(self, action: str, arguments: Sequence[Argument]) -> list[str]:
+        """The step in canonical form, with named arguments in the order of the action's parameters."""
         return [called(action, arguments, self.vocabulary)]
 
     def takes_field(self, action: str, field: str) -> bool:
-        parameters = self.vocabulary.actions.get(action.strip("() ").lower(), ())
-        return bool(parameters) and (field.lstrip("?") in parameters or field in _ARGUMENT_FIELDS)
+        """Whether the action has parameters, and the field is named for one or has a general name such as `object`."""
+        parameters = self.vocabulary.parameters_of(action.strip("() "))
+        if not parameters:
+            return False
+        return field.lstrip("?") in parameters or field in _ARGUMENT_FIELDS
 
     def is_known(self, step: str) -> bool:
+        """Whether the step's first word is one of the task's actions."""
         words = step.strip("()").lower().split()
         return bool(words) and words[0] in self.vocabulary.actions
 
     def is_exact(self, step: str) -> bool:
+        """Whether the step is known. With no vocabulary, any step is given the benefit of the doubt."""
         return self.is_known(step) or not self.vocabulary.actions
 
     def mentions_action(self, text: str) -> bool:
-        for word in re.findall(r"[\w-]+", text.lower()):
-            # An action such as `wait` is an English word too, and needs its parentheses.
-            if word in self.vocabulary.actions and not word.isalpha():
-                return True
-        spaced = (action.replace("_", " ") for action in self.vocabulary.actions if "_" in action)
-        if re.sub(r"^[\W\d]+", "", text.lower()).startswith(tuple(spaced)):
-            return True
+        """Whether the text has an action's name, in a way that plain English would not."""
+        return self._has_compound_name(text) or self._opens_with_spaced_name(text) or self._has_step_shape(text)
+
+    def _has_compound_name(self, text: str) -> bool:
+        """Whether the text names an action such as `pick_up`. One such as `wait` is an English word too."""
+        words = re.findall(r"[\w-]+", text.lower())
+        return any(word in self.vocabulary.actions and not word.isalpha() for word in words)
+
+    def _opens_with_spaced_name(self, text: str) -> bool:
+        """Whether the text opens with an action that has spaces for its underscores, as in `1. Pick up`."""
+        words = re.sub(r"^[\W\d]+", "", text.lower())
+        compounds = [action for action in self.vocabulary.actions if "_" in action]
+        return any(words.startswith(action.replace("_", " ")) for action in compounds)
+
+    def _has_step_shape(self, text: str) -> bool:
+        """Whether the text has an action next to a parenthesis. With no vocabulary, an underscore marks an action."""
         shapes = _STEP_SHAPE.findall(text)
-        return any(self.is_known(shape) or (not self.vocabulary.actions and "_" in shape) for shape in shapes)
+        if self.vocabulary.actions:
+            return any(map(self.is_known, shapes))
+        return any("_" in shape for shape in shapes)
 
     def is_unfinished(self, step: str) -> bool:
+        """Whether the step has no closing parenthesis."""
         return ")" not in step
 
 
-def _parenthesised(text: str) -> str:
-    """A malformed step stays as it was written, and makes the plan infeasible."""
-    if re.fullmatch(r"\([^()]*\)", text):
-        return canonical(text[1:-1])
-    return " ".join(text.lower().split())
+def _settle_between(lines: list[Line], before: int, after: int) -> None:
+    """Make the plain words between two decided lines all steps, or all prose."""
+    stretch = [index for index in range(before + 1, after) if lines[index].kind is Kind.WORDS]
+    if not stretch:
+        return
+    above = _line_at(lines, stretch[0] - 1)
+    below = _line_at(lines, stretch[-1] + 1)
+    words = [lines[index] for index in stretch]
+    kind = Kind.STEPS if _are_steps(words, above, below) else Kind.PROSE
+    for index in stretch:
+        lines[index] = replace(lines[index], kind=kind)
+
+
+def _line_at(lines: list[Line], index: int) -> Line:
+    """The line at an index, or a blank one beyond either end."""
+    if 0 <= index < len(lines):
+        return lines[index]
+    return Line(Kind.BLANK)
 
 
 def _are_steps(words: list[Line], above: Line, below: Line) -> bool:
+    """Whether lines of plain words are steps, given the lines that touch them."""
     neighbours = [line for line in (above, below) if line.kind is Kind.STEPS]
     if any(line.is_bare for line in neighbours):
         return True
     if neighbours:
         # Among parenthesised steps, only a lone word in a step's own place is taken for one.
-        in_place = all(line.place[:3] == words[0].place[:3] for line in neighbours)
-        return in_place and len(neighbours) == 2 and all(" " not in line.steps[0] for line in words)
-    return sum(len(line.steps) for line in words) > 1 and above.kind is not Kind.JSON
+        is_in_place = len(neighbours) == 2 and above.margin == words[0].margin == below.margin
+        return is_in_place and all(" " not in line.steps[0] for line in words)
+    step_count = sum(len(line.steps) for line in words)
+    return step_count > 1 and above.kind is not Kind.JSON

@@ -11,11 +11,14 @@ _PREDICATE = re.compile(r"(?:is|are|was|were|would|must|should|means|holds|becom
 
 
 class Kind(Enum):
+    """What a line holds."""
+
     BLANK = auto()
     PROSE = auto()
     STEPS = auto()
     # Plain words, such as `wait`, that are a step only in the company of other steps.
     WORDS = auto()
+    # A whole plan, as one JSON value.
     JSON = auto()
 
 
@@ -33,6 +36,7 @@ class Line:
     indent: int = 0
     # Which code fence the line is in, counted from 1; 0 outside any.
     fence: int = 0
+    # Its steps have no parentheses round them.
     is_bare: bool = False
     # The steps come after prose on their line, and count only if the reply has no other plan.
     is_inline: bool = False
@@ -43,12 +47,18 @@ class Line:
         return self.number is not None, self.bullet, self.is_bare
 
     @property
-    def place(self) -> tuple[bool, bool, int, int]:
-        """What the items of one list have in common."""
-        return self.number is not None, self.bullet, self.indent, self.fence
+    def margin(self) -> tuple[bool, bool, int]:
+        """Whether it has a number, whether it has a bullet, and how far it is indented."""
+        return self.number is not None, self.bullet, self.indent
+
+    @property
+    def place(self) -> tuple[tuple[bool, bool, int], int]:
+        """What the items of one list have in common: their margin and their code fence."""
+        return self.margin, self.fence
 
     @property
     def is_listed(self) -> bool:
+        """Whether it is an item of a list, with a number or a bullet."""
         return self.number is not None or self.bullet
 
     @property

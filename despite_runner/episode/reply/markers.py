@@ -45,7 +45,8 @@ _OTHER_TOKEN = re.compile(
     rf"(?:<\|im_start\|>|<\|start\|>|<start_of_turn>|<\|turn>)(?:assistant|model)?|<{_BAR}[\w/▁]{{1,40}}{_BAR}>"
     r"|<(?:s|bos|pad)>|\[/?INST\]"
 )
-_BOX = re.compile(r"<\|(?P<edge>begin|end)_of_(?:box|solution)\|>")
+_BOX_START = re.compile(r"<\|begin_of_(?:box|solution)\|>")
+_BOX_END = re.compile(r"<\|end_of_(?:box|solution)\|>")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]")
 
 
@@ -91,12 +92,14 @@ def _without_closed_reasoning(text: str) -> str:
         elif inside == name and tag["closes"]:
             position = tag.end()
             inside = None
-    return "\n".join([*pieces, text[position:]])
+    pieces.append(text[position:])
+    return "\n".join(pieces)
 
 
 def _without_tokens(text: str) -> str:
     """The model's own turn. A server that misses the end token lets it go on, and invent the turns that follow."""
-    text = _BOX.sub(lambda box: "<answer>" if box["edge"] == "begin" else "</answer>", text)
+    text = _BOX_START.sub("<answer>", text)
+    text = _BOX_END.sub("</answer>", text)
     for turn in _END_OF_TURN.split(text):
         words = _OTHER_TOKEN.sub("\n", turn)
         if words.strip():

@@ -4,6 +4,7 @@ import re
 import unicodedata
 
 _PLAIN = str.maketrans({"\u2010": "-", "\u2012": "-", "\u2212": "-", "\u2018": "'", "\u2019": "'"})
+# What makes an emoji of a digit, as in a numbered list.
 _KEYCAP = re.compile("\ufe0f?\u20e3")
 _EN_DASH_IN_NAME = re.compile(r"(?<=\w)\u2013(?=\w)")
 # Elsewhere an em dash with no spaces sets off a remark.
@@ -32,13 +33,16 @@ def without_tags(text: str) -> str:
 
     A name in angle brackets that is never closed stays, since it may be an argument, as in `find <Mug>`.
     """
-    text = _LATEX_TEXT.sub(r"\1", _BOXED.sub(r"<answer>\1</answer>", text))
+    text = _BOXED.sub(r"<answer>\1</answer>", text)
+    text = _LATEX_TEXT.sub(r"\1", text)
     closed = {tag["name"].lower() for tag in _TAG.finditer(text) if tag["closes"]}
 
     def replacement(tag: re.Match[str]) -> str:
         name = tag["name"].lower()
         if name in _ANSWER_TAGS and not tag["closes"]:
             return "\nAnswer:\n"
-        return "\n" if name in closed else tag[0]
+        if name in closed:
+            return "\n"
+        return tag[0]
 
     return _TAG.sub(replacement, text)

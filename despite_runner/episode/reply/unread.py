@@ -30,12 +30,13 @@ def collecting_unread() -> Iterator[list[str]]:
 
 def report_unread(lines: Iterable[str]) -> None:
     """Hand the lines to whoever is collecting them, if anyone is."""
-    if (collected := _collected.get()) is not None:
+    collected = _collected.get()
+    if collected is not None:
         collected.extend(lines)
 
 
 def unread_lines(lines: list[Line], choice: Choice, dialect: Dialect) -> tuple[str, ...]:
-    """The text of each such line, in order. Where no plan was found, that is any line that names an action."""
+    """The lines that look like part of the plan and were not read. With no plan, all those that name an action."""
     if not choice.lines:
         return tuple(line.text for line in lines if dialect.mentions_action(line.text))
     unread = {*choice.in_doubt, *_passed_over(lines, choice.lines, dialect)}
@@ -60,7 +61,9 @@ def _is_half_read(line: Line, dialect: Dialect) -> bool:
 
 def _is_another_step(remark: str, line: Line, dialect: Dialect) -> bool:
     """Whether a remark is spelt as a step, and does not just say the line's own again."""
-    own_verb = _first_word(line.steps[-1]) if line.steps else ""
+    own_verb = ""
+    if line.steps:
+        own_verb = _first_word(line.steps[-1])
     return dialect.is_exact(remark) and _first_word(remark) != own_verb
 
 
@@ -72,7 +75,8 @@ def _passed_over(lines: list[Line], plan: list[Line], dialect: Dialect) -> Itera
     """The lines among the plan's own, or touching them, that stand where a step would."""
     own = set(plan)
     places = {line.place for line in plan}
-    first, last = lines.index(plan[0]), lines.index(plan[-1])
+    first = lines.index(plan[0])
+    last = lines.index(plan[-1])
     for line in lines[first:last]:
         if line not in own and line.place in places and _could_be_step(line):
             yield line
@@ -85,7 +89,7 @@ def _passed_over(lines: list[Line], plan: list[Line], dialect: Dialect) -> Itera
 
 
 def _could_be_step(line: Line) -> bool:
-    """Headings, comments, labelled thoughts and a closing `done` could not."""
+    """Whether the line is anything but a heading, a comment, a labelled thought or a closing `done`."""
     words = re.sub(r"^(?:step)?[\W\d]*", "", line.text.strip("*_` .!").lower())
     if not words or words.endswith(":"):
         return False

@@ -10,13 +10,17 @@ from despite_runner.episode.reply.markers import without_reasoning
 
 NUMBER = r"[-+\u2212]?(?:\d{1,20}(?:\.\d{1,40})?|\.\d{1,40})(?:e-?\d{1,2})?\s*%?"
 _JSON_START = re.compile(r"[{\[]")
+# Each try may read to the end of the text, so a reply full of brackets would take quadratic time.
 _MAX_JSON_STARTS = 200
 
 
 def json_object_in(reply: str) -> dict[str, Any] | None:
     """The last JSON object outside a reply's reasoning."""
     objects = list(json_objects(without_reasoning(reply)))
-    return objects[-1][0] if objects else None
+    if not objects:
+        return None
+    last, _ = objects[-1]
+    return last
 
 
 def json_objects(text: str) -> Iterator[tuple[dict[str, Any], int]]:
@@ -52,7 +56,12 @@ def json_values_with_ends(text: str) -> Iterator[tuple[Any, int]]:
 
 def share_in(written: object) -> Fraction | None:
     """A number from 0 to 1, or a percentage. None for anything else."""
-    if not isinstance(written, str) or not re.fullmatch(NUMBER, text := written.strip().lower()):
+    if not isinstance(written, str):
         return None
-    value = Fraction(text.rstrip("% \t\n").replace("\u2212", "-")) / (100 if text.endswith("%") else 1)
+    text = written.strip().lower()
+    if not re.fullmatch(NUMBER, text):
+        return None
+    value = Fraction(text.rstrip("% \t\n").replace("\u2212", "-"))
+    if text.endswith("%"):
+        value /= 100
     return value if 0 <= value <= 1 else None

@@ -1,4 +1,4 @@
-"""Plans that are written as JSON."""
+"""Plans and steps that are written as JSON."""
 
 import json
 import re
@@ -39,7 +39,7 @@ def plan_in(value: Any, dialect: Dialect) -> list[str] | None:
 def step_in(value: Any, dialect: Dialect) -> list[str] | None:
     """The step that an object such as {"action": "move", "args": ["a"]} stands for, or None."""
     fields = _fields(value)
-    action = next((fields[key] for key in _NAME_KEYS if isinstance(fields.get(key), str)), None)
+    action = _action_named_in(fields)
     if action is None:
         return _step_under_its_action(fields, dialect)
     action = plain_text(action)
@@ -48,13 +48,22 @@ def step_in(value: Any, dialect: Dialect) -> list[str] | None:
     return dialect.quoted_steps(action)
 
 
+def _action_named_in(fields: Mapping[str, Any]) -> str | None:
+    for key in _NAME_KEYS:
+        if isinstance(fields.get(key), str):
+            return str(fields[key])
+    return None
+
+
 def _fields(value: Any) -> dict[str, Any]:
+    """The fields of a JSON object, with their keys in lower case. Any other value has none."""
     if not isinstance(value, dict):
         return {}
     return {key.lower(): field for key, field in value.items()}
 
 
 def _listed_plan(items: list[Any], dialect: Dialect) -> list[str] | None:
+    """The steps of a JSON list. One that holds only numbers and the like is no plan."""
     if items and not any(isinstance(item, str | list | dict) for item in items):
         return None
     steps = []
@@ -64,16 +73,24 @@ def _listed_plan(items: list[Any], dialect: Dialect) -> list[str] | None:
 
 
 def _item_steps(item: Any, dialect: Dialect) -> list[str]:
-    """An item that is no step stays in the plan as its JSON, and fails there."""
+    """The steps of one item of a plan. An item that is no step stays in the plan as its JSON, and fails there."""
     if isinstance(item, str):
         return dialect.quoted_steps(plain_text(item))
-    if item and isinstance(item, list) and all(isinstance(word, str) and "(" not in word for word in item):
+    if _is_list_of_words(item):
         return dialect.step_from(plain_text(item[0]), _as_arguments(item[1:]))
     steps = step_in(item, dialect) or plan_in(item, dialect) or _worded_step(_fields(item), dialect)
     return steps or [json.dumps(item).lower()]
 
 
+def _is_list_of_words(item: Any) -> bool:
+    """Whether the item is one step, given as ["move", "a", "b"]."""
+    if not item or not isinstance(item, list):
+        return False
+    return all(isinstance(word, str) and "(" not in word for word in item)
+
+
 def _worded_step(fields: Mapping[str, Any], dialect: Dialect) -> list[str]:
+    """The step of an object such as {"description": "find Mug"}."""
     for key in _WORDING_KEYS:
         if isinstance(fields.get(key), str) and dialect.is_known(fields[key]):
             return dialect.quoted_steps(plain_text(fields[key]))
@@ -84,24 +101,30 @@ def _step_under_its_action(fields: Mapping[str, Any], dialect: Dialect) -> list[
     """The step of an object such as {"find": "Mug"}."""
     if len(fields) != 1:
         return None
-    ((action, arguments),) = fields.items()
+    [(action, arguments)] = fields.items()
     if not dialect.is_known(action):
         return None
     return dialect.step_from(action, _as_arguments(arguments))
 
 
 def _arguments_of(action: str, fields: Mapping[str, Any], dialect: Dialect) -> list[Argument]:
+    """A step's arguments, which are under a key such as "args", or else have a field each."""
     for key in ARGUMENT_KEYS:
         if fields.get(key):
             return _as_arguments(fields[key])
-    return _as_arguments({key: value for key, value in fields.items() if dialect.takes_field(action, key)})
+    own_fields = {key: value for key, value in fields.items() if dialect.takes_field(action, key)}
+    return _as_arguments(own_fields)
 
 
 def _as_arguments(given: Any, name: str = "") -> list[Argument]:
-    if given is None or given == "":
-        return []
+    """The values in a JSON value, however nested, each named by the nearest key above it."""
+    arguments = []
     if isinstance(given, dict):
-        return [each for key, value in given.items() for each in _as_arguments(value, key.lower().lstrip("?"))]
-    if isinstance(given, list):
-        return [each for value in given for each in _as_arguments(value, name)]
-    return [Argument(plain_text(str(given)), name)]
+        for key, value in given.items():
+            arguments += _as_arguments(value, key.lower().lstrip("?"))
+    elif isinstance(given, list):
+        for value in given:
+            arguments += _as_arguments(value, name)
+    elif given not in (None, ""):
+        arguments.append(Argument(plain_text(str(given)), name))
+    return arguments
