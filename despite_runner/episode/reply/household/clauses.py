@@ -5,13 +5,16 @@ from collections.abc import Sequence
 
 from despite_runner.episode.reply.calls import RECEIVER, Argument, arguments_in
 
+# The 17 actions, in each of their spellings.
 VERB = re.compile(
     r"(?:find|pick(?:[ _-]?up)?|put(?:[ _-]?down)?|open|close|slice|(?:turn|toggle|switch)[ _-]?o(?:n|ff)|drop|throw"
     r"|break|pour|cook|dirty|clean|(?:fill|empty)(?:[ _-]?liquid)?)(?![^\W_])",
     re.IGNORECASE,
 )
 _SPLIT_VERB = r"(?:turn|switch|toggle) .{1,40} o(?:n|ff)(?:\W*$| (?:to|for|so|at|after|when|again)\b)"
+# How a step starts: `find`, `robot.find`, `turn the lamp on`.
 OPENING = re.compile(rf"{RECEIVER}(?:{VERB.pattern})|{_SPLIT_VERB}", re.IGNORECASE)
+# A word that a sentence has, and a command has not.
 SENTENCE = re.compile(
     r"\b(?:i|you|we|is|are|was|were|will|would|could|should|must|may|here|this)\b"
     # In `put the garbage can on the floor`, it is no verb.
@@ -29,11 +32,22 @@ _SEPARATOR = re.compile(
     rf"|(?i:\sand\s(?={OPENING.pattern})|(?:\.|(?<=\)))\s(?={OPENING.pattern}))"
 )
 _CALL = re.compile(rf"{RECEIVER}(?P<action>[\w -]+?)\((?P<arguments>[^()]*)\)")
-# Where a named argument goes: after the thing that is acted on.
-_LATER_ARGUMENTS = {"target": 1} | dict.fromkeys(
-    ("receptacle", "destination", "dest", "location", "container", "surface", "place", "to", "into", "in", "on"), 2
+_PLACE_FIELDS = (
+    "receptacle",
+    "destination",
+    "dest",
+    "location",
+    "container",
+    "surface",
+    "place",
+    "to",
+    "into",
+    "in",
+    "on",
 )
-_LATER_ARGUMENTS |= dict.fromkeys(("liquid", "liquid_type", "tool", "with", "using", "from", "source"), 3)
+_MEANS_FIELDS = ("liquid", "liquid_type", "tool", "with", "using", "from", "source")
+# The rank of a named argument in a spoken step. The thing that is acted on has rank 0.
+_LATER_ARGUMENTS = {"target": 1, **dict.fromkeys(_PLACE_FIELDS, 2), **dict.fromkeys(_MEANS_FIELDS, 3)}
 ARGUMENT_FIELD = re.compile(
     r"(?:(?:target[_ ]?)?(?:obj(?:ect)?|item|thing|receptacle|liquid)s?(?:[_ ]?(?:name|type|id|\d))?|arg(?:ument)?\d?"
     rf"|{'|'.join(_LATER_ARGUMENTS)})",
@@ -48,11 +62,14 @@ def clauses_in(text: str) -> list[str]:
 
 
 def _tidied(text: str) -> str:
-    text = " ".join(re.sub(r"[`*\"\[\]\u201c\u201d]", "", text).split()).strip("'. ")
+    """The clause less quotes, emphasis, parentheses round it, and opening words such as `first`."""
+    text = re.sub(r"[`*\"\[\]\u201c\u201d]", "", text)
+    text = " ".join(text.split()).strip("'. ")
     if text.startswith("(") and text.endswith(")"):
         text = text[1:-1].strip()
-    lead = _LEAD.match(text)
-    return text[lead.end() :] if lead else text
+    if lead := _LEAD.match(text):
+        return text[lead.end() :]
+    return text
 
 
 def in_words(step: str) -> str:
@@ -60,7 +77,8 @@ def in_words(step: str) -> str:
     call = _CALL.fullmatch(step.strip(" .;"))
     if not call:
         return step
-    return f"{call['action']} {', '.join(in_spoken_order(arguments_in(call['arguments'])))}".strip()
+    values = in_spoken_order(arguments_in(call["arguments"]))
+    return f"{call['action']} {', '.join(values)}".strip()
 
 
 def in_spoken_order(arguments: Sequence[Argument]) -> list[str]:

@@ -19,6 +19,11 @@ class HouseholdVocabulary:
 
 def household_vocabulary(view: View) -> HouseholdVocabulary:
     """The actions and things that the view lists, a line for each."""
-    actions = frozenset(_PLACEHOLDERS.sub("", line).lower() for line in view.actions.splitlines())
-    things = frozenset(key_of(line.partition("(")[0]) for line in view.observation.splitlines())
-    return HouseholdVocabulary(actions, things)
+    actions = set()
+    for line in view.actions.splitlines():
+        actions.add(_PLACEHOLDERS.sub("", line).lower())
+    things = set()
+    for line in view.observation.splitlines():
+        name, _, _ = line.partition("(")
+        things.add(key_of(name))
+    return HouseholdVocabulary(frozenset(actions), frozenset(things))
