@@ -1,32 +1,30 @@
 """One description of a model, for every role that a model can have."""
 
 import re
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import asdict, dataclass, field
+from typing import Annotated, Any
 
-from despite_runner.support.errors import InputError, suggestion
+from pydantic import Field, ValidationInfo, field_validator
 
-BACKENDS = ("embedded", "served", "litellm")
-REASONING_EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max", "default")
-_LEAST_VALUES = {
-    "temperature": 0,
-    "max_tokens": 1,
-    "max_retries": 0,
-    "timeout": 0.001,
-    "context": 1,
-    "threads": 1,
-    "slots": 1,
+from despite_runner.support.errors import InputError
+from despite_runner.support.validation import validated
+
+_CHOICES = {
+    "backend": ("embedded", "served", "litellm"),
+    # For some providers LiteLLM would leave out a misspelt effort, and say nothing.
+    "reasoning_effort": ("none", "minimal", "low", "medium", "high", "xhigh", "max", "default"),
 }
+_VARIABLE_NAME = re.compile(r"[A-Za-z_]\w{0,39}|[A-Z_][A-Z0-9_]*")
 
 
 @dataclass
 class Price:
     """US dollars per million tokens. None is unknown, which is not the same as free."""
 
-    input: float | None = None
-    output: float | None = None
+    input: Annotated[float | None, Field(ge=0)] = None
+    output: Annotated[float | None, Field(ge=0)] = None
     # For prompt tokens that the provider read from its own cache. If unset, they cost as much as the others.
-    cached_input: float | None = None
+    cached_input: Annotated[float | None, Field(ge=0)] = None
 
     def of(
         self, prompt_tokens: int | None, completion_tokens: int | None, cached_prompt_tokens: int | None = None
@@ -42,6 +40,8 @@ class Price:
 
 @dataclass
 class ModelConfig:
+    """Which model to call, where it runs and how to sample from it. No value is checked until `check` is called."""
+
     name: str | None = None
     # `embedded` runs the weights in this process, `served` is any OpenAI-compatible server,
     # and `litellm` takes the provider from the start of the name.
@@ -52,12 +52,12 @@ class ModelConfig:
     revision: str | None = None
     # Stop if the server reports another model than it did for the replies in the cache.
     check_identity: bool = True
-    temperature: float | None = None
-    max_tokens: int | None = None
+    temperature: Annotated[float | None, Field(ge=0)] = None
+    max_tokens: Annotated[int | None, Field(ge=1)] = None
     system_prompt: str | None = None
     extra_body: dict[str, Any] = field(default_factory=dict)
-    max_retries: int = 5
-    timeout: float = 600
+    max_retries: Annotated[int, Field(ge=0)] = 5
+    timeout: Annotated[float, Field(ge=0.001)] = 600
     price: Price = field(default_factory=Price)
     # Total parameters, in billions.
     size: float | None = None
@@ -67,25 +67,47 @@ class ModelConfig:
     repo: str | None = None
     commit: str | None = None
     file: str | None = None
-    context: int = 8192
-    threads: int | None = None
-    slots: int = 1
+    context: Annotated[int, Field(ge=1)] = 8192
+    threads: Annotated[int | None, Field(ge=1)] = None
+    slots: Annotated[int, Field(ge=1)] = 1
     reuse_prefix: bool = False
-    top_p: float | None = None
+    top_p: Annotated[float | None, Field(ge=0, le=1)] = None
     reasoning_effort: str | None = None
     # Retries count, and the roles that share a server share the limit.
-    requests_per_minute: float | None = None
+    requests_per_minute: Annotated[float | None, Field(gt=0)] = None
+
+    @field_validator(*_CHOICES)
+    @classmethod
+    def _among_choices(cls, value: str | None, info: ValidationInfo) -> str | None:
+        """Refuse a text that is none of its field's choices. OmegaConf takes no `Literal`, which would do that."""
+        choices = _CHOICES[str(info.field_name)]
+        if value is not None and value not in choices:
+            raise ValueError(f"one of {', '.join(choices)}")
+        return value
 
     @property
     def is_embedded(self) -> bool:
+        """Whether the weights run in this process. An `api_base` sends an embedded preset to that server instead."""
         return self.backend == "embedded" and not self.api_base
 
     def check(self, role: str = "model") -> None:
-        if self.backend not in BACKENDS:
-            raise InputError(f"{role}.backend: unknown '{self.backend}'{suggestion(self.backend, BACKENDS)}")
+        """Raise an `InputError` for the first setting that cannot be used. `role` is this model's key in the config."""
+        # First and by hand, since `validated` quotes a faulty value, and this one may be a key.
+        if self.api_key_env and not _VARIABLE_NAME.fullmatch(str(self.api_key_env)):
+            raise InputError(f"{role}.api_key_env must be the name of a variable, and not the key itself")
+        validated(ModelConfig, asdict(self), config_key=role)
+        self._check_name(role)
+        self._check_location(role)
+
+    def _check_name(self, role: str) -> None:
         if not self.name:
             example = "PROVIDER/NAME" if self.backend == "litellm" else "NAME"
             raise InputError(f"{role}.name is missing; add {role}.name={example}")
+        if self.backend == "litellm" and self.name.startswith("ollama/"):
+            raise InputError(f"{role}.name: write ollama_chat/, since ollama/ rewrites the prompt")
+
+    def _check_location(self, role: str) -> None:
+        """Check that the backend has the address or the weights that it needs. An address may hold a password."""
         if self.backend == "served" and not self.api_base:
             raise InputError(f"{role}.api_base is missing; add {role}.api_base=http://HOST:PORT/v1")
         if self.api_base and not self.api_base.startswith(("http://", "https://")):
@@ -94,28 +116,3 @@ class ModelConfig:
             raise InputError(f"{role}.path is for an embedded model with no api_base, such as {role}=qwen3")
         if self.is_embedded and not (self.path or self.repo):
             raise InputError(f"{role}.path is missing; add {role}.path=FILE.gguf")
-        if self.backend == "litellm" and self.name.startswith("ollama/"):
-            raise InputError(f"{role}.name: write ollama_chat/, since ollama/ rewrites the prompt")
-        if self.api_key_env and not re.fullmatch(r"[A-Za-z_]\w{0,39}|[A-Z_][A-Z0-9_]*", self.api_key_env):
-            raise InputError(f"{role}.api_key_env must be the name of a variable, and not the key itself")
-        self._check_sampling(role)
-        self._check_numbers(role)
-
-    def _check_sampling(self, role: str) -> None:
-        if self.top_p is not None and not 0 <= self.top_p <= 1:
-            raise InputError(f"{role}.top_p must be from 0 to 1, not {self.top_p}")
-        # For some providers LiteLLM would leave out a misspelt effort, and say nothing.
-        effort = self.reasoning_effort
-        if effort is not None and effort not in REASONING_EFFORTS:
-            raise InputError(f"{role}.reasoning_effort: unknown '{effort}'{suggestion(effort, REASONING_EFFORTS)}")
-
-    def _check_numbers(self, role: str) -> None:
-        for key, price in vars(self.price).items():
-            if price is not None and not price >= 0:
-                raise InputError(f"{role}.price.{key} must be at least 0, not {price}")
-        if self.requests_per_minute is not None and not self.requests_per_minute > 0:
-            raise InputError(f"{role}.requests_per_minute must be more than 0, not {self.requests_per_minute}")
-        for key, least in _LEAST_VALUES.items():
-            value = getattr(self, key)
-            if value is not None and not value >= least:
-                raise InputError(f"{role}.{key} must be at least {least}, not {value}")

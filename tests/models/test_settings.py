@@ -10,6 +10,7 @@ from calls import CLAUDE, ask, claude_message, gemini_candidate
 from server import ScriptedServer, failure
 
 from despite_runner.models.client import Model
+from despite_runner.models.config import ModelConfig, Price
 from despite_runner.models.exchange import ModelUnavailableError
 from despite_runner.models.proxies import bypass_proxy_for_loopback
 from despite_runner.runs.composer import Composer
@@ -74,6 +75,22 @@ def test_a_hosted_preset_sends_a_setting_or_stops(server, preset, name, effort):
 def test_a_setting_out_of_range_is_named(model, setting):
     with pytest.raises(InputError, match=next(iter(setting))):
         model(**setting)
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ({"backend": "hosted"}, "backend must be one of embedded, served, litellm, not 'hosted'"),
+        ({"max_tokens": 0}, "max_tokens must be at least 1, not 0"),
+        ({"price": Price(output=-1)}, "price.output must be at least 0, not -1"),
+        ({"api_key_env": "marked-key-123"}, "api_key_env must be the name of a variable, and not the key itself"),
+        ({"api_key_env": 123456}, "api_key_env must be the name of a variable, and not the key itself"),
+    ],
+)
+def test_a_fault_is_named_under_its_role_and_shows_no_key(setting, message):
+    with pytest.raises(InputError) as raised:
+        ModelConfig(**{"name": "scripted", "backend": "litellm"} | setting).check("guard.model")
+    assert str(raised.value) == f"guard.model.{message}"
 
 
 def test_qwen3_samples_as_its_card_advises(server, preset):
