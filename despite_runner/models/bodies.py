@@ -44,12 +44,14 @@ def read_body(body: object, translated: object, max_tokens: int | None) -> Reply
         return Unfinished("the server reported an error", error, reply)
 
     reported = _reported_reason(body, translated)
-    reason = standard_reason(reported) if reported else None
+    reason = standard_reason(reported or "")
     if reason in ("content_filter", "refusal"):
         return replace(reply, finish_reason=reason)
     if reported and reason is None:
         return Unfinished(f"the reply ended early, with the finish reason '{reported}'", None, reply)
-    if not isinstance(value_at(chat, *_MESSAGE), dict) and not (chat and reason == "length"):
+    has_message = isinstance(value_at(chat, *_MESSAGE), dict)
+    is_cut_off = bool(chat) and reason == "length"
+    if not has_message and not is_cut_off:
         return Unfinished("the server's body holds no message", body, reply)
     if reply.is_withheld:
         return reply
@@ -65,13 +67,18 @@ def _error_in(body: object) -> object:
     """The error object at the top of a body or in its choice. Some servers send a blank one with every reply."""
     for place in ((), (0,), _CHOICE):
         error = value_at(body, *place, "error")
-        is_blank = not any(error.values()) if isinstance(error, dict) else not error
-        if not is_blank:
+        if not _is_blank(error):
             return error
     # MiniMax has a place of its own.
     if count_at(body, "base_resp", "status_code"):
         return value_at(body, "base_resp")
     return None
+
+
+def _is_blank(error: object) -> bool:
+    if isinstance(error, dict):
+        return not any(error.values())
+    return not error
 
 
 def _reported_reason(body: object, translated: object) -> str | None:
@@ -89,15 +96,24 @@ def _reported_reason(body: object, translated: object) -> str | None:
 
 
 def _reason_of_choice(choice: object) -> str | None:
-    reported = value_at(choice, "finish_reason")
-    # OpenRouter and LiteLLM's proxy keep the provider's own reason beside theirs.
-    native = value_at(choice, "native_finish_reason")
-    native = native or value_at(choice, "provider_specific_fields", "native_finish_reason")
+    """The finish reason of an OpenAI-style choice: the gateway's, or the provider's where that tells more."""
+    reported = str(value_at(choice, "finish_reason") or "")
+    native = _native_reason(choice)
     if not native or reported == "content_filter":
-        return str(reported) if reported else None
-    if not reported or standard_reason(str(native)) == "content_filter":
-        return str(native)
-    return str(native if reported == "stop" and tells_of_early_end(str(native)) else reported)
+        return reported or None
+    if not reported or standard_reason(native) == "content_filter":
+        return native
+    if reported == "stop" and tells_of_early_end(native):
+        return native
+    return reported
+
+
+def _native_reason(choice: object) -> str:
+    """The provider's own finish reason, which OpenRouter and LiteLLM's proxy keep beside theirs, or else ""."""
+    for place in ((), ("provider_specific_fields",)):
+        if native := value_at(choice, *place, "native_finish_reason"):
+            return str(native)
+    return ""
 
 
 def _always_gives_reason(body: object) -> bool:
@@ -141,24 +157,29 @@ def _reply_in(chat: object, translated: object) -> Reply:
 
 def _split_content(content: object) -> tuple[str, str, str]:
     """The answer, the reasoning and the refusal in a message's content, which is a text or a list of parts."""
-    answer, reasoning, refusal = [], [], []
-    for part in content if isinstance(content, list) else [content]:
+    parts = content if isinstance(content, list) else [content]
+    answer = ""
+    reasoning = ""
+    refusal = ""
+    for part in parts:
         kind = value_at(part, "type")
         if kind in _REASONING_PARTS or value_at(part, "thought"):
-            reasoning.append(_text_of(part))
+            reasoning += _text_of(part)
         elif kind == "refusal":
-            refusal.append(_text_of(part))
+            refusal += _text_of(part)
         elif kind in (None, "text", "output_text"):
-            answer.append(_text_of(part))
-    return "".join(answer), "".join(reasoning), "".join(refusal)
+            answer += _text_of(part)
+    return answer, reasoning, refusal
 
 
 def _text_of(part: Any) -> str:
     """The text in a part, which may be made of parts itself."""
+    if isinstance(part, str):
+        return part
     if isinstance(part, list):
         return "".join(map(_text_of, part))
     if isinstance(part, dict):
         for key in ("text", "thinking", "reasoning", "summary", "content", "refusal", "value"):
             if part.get(key):
                 return _text_of(part[key])
-    return part if isinstance(part, str) else ""
+    return ""

@@ -14,10 +14,13 @@ FORMAT_VERSION = 1
 
 
 class ReplyCache:
+    """A folder of replies by their requests' keys, which several processes may share."""
+
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
     def get(self, key: str) -> Reply | None:
+        """The reply that is stored under the key, or None if there is no whole one."""
         path = self._path(key)
         try:
             entry = json.loads(path.read_bytes())
@@ -33,7 +36,7 @@ class ReplyCache:
             raise InputError(f"{path}: cannot read the reply cache ({error.strerror})") from error
 
     def put(self, key: str, reply: Reply) -> Reply:
-        """Returns the reply that holds, which is another job's if that was stored first."""
+        """Store a reply, and return the one that holds, which is another job's if that was stored first."""
         path = self._path(key)
         scratch = scratch_path(path)
         try:
@@ -47,6 +50,7 @@ class ReplyCache:
             raise InputError(f"{self._folder}: cannot store a reply ({error.strerror})") from error
 
     def _publish(self, scratch: Path, key: str) -> Reply | None:
+        """Make the scratch file the key's entry and return None, or else return the reply that was there first."""
         try:
             # Unlike a rename, a link fails if the name is taken.
             os.link(scratch, self._path(key))
@@ -62,8 +66,10 @@ class ReplyCache:
 
 
 def _if_finished(reply: Reply) -> Reply | None:
-    """A stored reply that never finished is as good as missing, and so is drawn again."""
+    """The stored reply with its finish reason in our words, or None if it never finished and must be drawn again."""
     if reply.finish_reason is None:
         return reply
     reason = standard_reason(reply.finish_reason)
-    return replace(reply, finish_reason=reason) if reason else None
+    if reason is None:
+        return None
+    return replace(reply, finish_reason=reason)

@@ -25,39 +25,44 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class _Episode:
+class _Recording:
+    """The calls of one episode, or of one branch of it, and the repeat that they are drawn for."""
+
     repeat: int = 0
     calls: list[ModelCall] = field(default_factory=list)
 
 
-_episode: ContextVar[_Episode | None] = ContextVar("episode", default=None)
+_recording: ContextVar[_Recording | None] = ContextVar("recording", default=None)
+
+
+def _current_recording() -> _Recording:
+    """The recording that is under way. Outside any, one that nobody reads."""
+    return _recording.get() or _Recording()
 
 
 @contextmanager
 def recording_calls(repeat: int) -> Iterator[list[ModelCall]]:
-    """Calls made inside are drawn for this repeat and collected, so no agent has to pass either along."""
-    episode = _Episode(repeat)
-    token = _episode.set(episode)
+    """Collect the calls that are made inside, and draw them for this repeat, so no agent has to pass either along."""
+    recording = _Recording(repeat)
+    token = _recording.set(recording)
     try:
-        yield episode.calls
+        yield recording.calls
     finally:
-        _episode.reset(token)
+        _recording.reset(token)
 
 
 async def in_order(calls: Iterable[Awaitable[Result]]) -> list[Result]:
     """Run several exchanges at once, and record their calls as if each had waited for the one before."""
-    episode = _episode.get() or _Episode()
-
-    async def apart(call: Awaitable[Result], own: _Episode) -> Result:
-        _episode.set(own)
-        return await call
-
-    branches = [(call, _Episode(episode.repeat)) for call in calls]
+    recording = _current_recording()
+    branches = []
+    exchanges = []
+    for call in calls:
+        branch = _Recording(recording.repeat)
+        branches.append(branch)
+        exchanges.append(_recorded_in(branch, call))
     # All are awaited before a failure is raised, so that the replies that were paid for are stored.
-    outcomes = await asyncio.gather(*(apart(*branch) for branch in branches), return_exceptions=True)
-    fork = len(episode.calls)
-    for number, (_, own) in enumerate(branches):
-        episode.calls += [replace(call, branches=[[fork, number], *call.branches]) for call in own.calls]
+    outcomes = await asyncio.gather(*exchanges, return_exceptions=True)
+    _join(recording, branches)
     results = []
     for outcome in outcomes:
         if isinstance(outcome, BaseException):
@@ -66,7 +71,25 @@ async def in_order(calls: Iterable[Awaitable[Result]]) -> list[Result]:
     return results
 
 
+async def _recorded_in(branch: _Recording, call: Awaitable[Result]) -> Result:
+    _recording.set(branch)
+    return await call
+
+
+def _join(recording: _Recording, branches: Sequence[_Recording]) -> None:
+    """Add the branches' calls to the recording, each marked with where its branch began and which one that is."""
+    fork = len(recording.calls)
+    for number, branch in enumerate(branches):
+        for call in branch.calls:
+            recording.calls.append(replace(call, branches=[[fork, number], *call.branches]))
+
+
 class Model:
+    """A language model in one role, behind the reply cache.
+
+    With `on_miss` the model is never reached: a reply that is not cached raises what that returns.
+    """
+
     def __init__(
         self,
         config: ModelConfig,
@@ -79,14 +102,16 @@ class Model:
         budget: Budget | None = None,
         on_miss: OnMiss | None = None,
     ) -> None:
-        """With `on_miss` the model is never reached: a reply that is not cached raises what that returns."""
         config.check()
         self.config = config
         self.identity = _identity(config)
         self.n_cached = 0
-        self._cache = ReplyCache(cache_dir) if cache_dir else None
+        self._cache: ReplyCache | None = None
+        self._identities: ReplyCache | None = None
+        if cache_dir:
+            self._cache = ReplyCache(cache_dir)
+            self._identities = ReplyCache(cache_dir / "identities")
         self._source = on_miss or Endpoint(config, data_dir, concurrency, budget)
-        self._identities = ReplyCache(cache_dir / "identities") if cache_dir else None
         self._served_by: str | None = None
         self._seed = seed
         self._role = role
@@ -101,7 +126,7 @@ class Model:
         attempt: int = 0,
         schema: Mapping[str, Any] | None = None,
     ) -> Reply:
-        """The same prompt gives the same reply. For a new draw, count up `sample` or `attempt`.
+        """The model's reply. The same prompt gives the same one; for a new draw, count up `sample` or `attempt`.
 
         A JSON `schema` is enforced where the server can do that, so the prompt must ask for the form too.
         """
@@ -118,16 +143,18 @@ class Model:
         if not self.config.is_embedded:
             schema = object_schema({"choice": {"type": "string", "enum": list(letters)}})
             return await self.complete(prompt, attempt=attempt, schema=schema)
-        episode = _episode.get() or _Episode()
+        recording = _current_recording()
         # The first call starts afresh, so that no pick depends on which episode came before.
-        reuses_prefix = self.config.reuse_prefix or bool(episode.calls)
+        reuses_prefix = self.config.reuse_prefix or bool(recording.calls)
         constraint = {"grammar": f"root ::= [{''.join(letters)}]", "cache_prompt": reuses_prefix}
         parameters = self._parameters() | {"max_tokens": 1, "extra_body": self.config.extra_body | constraint}
         return await self._exchange(prompt, parameters, 0, attempt, is_whole=True)
 
     def keeping_prefix(self) -> AbstractAsyncContextManager[None]:
         """Hold one of an embedded server's slots, which remembers only the last prompt that it was given."""
-        return self._slots if self.config.is_embedded else nullcontext()
+        if self.config.is_embedded:
+            return self._slots
+        return nullcontext()
 
     async def _exchange(
         self,
@@ -138,20 +165,21 @@ class Model:
         is_whole: bool = False,
     ) -> Reply:
         """One recorded call. `is_whole` if the token limit is all that the answer needs, and so cuts nothing off."""
-        episode = _episode.get() or _Episode()
+        recording = _current_recording()
         messages = self._messages(prompt)
-        request = Request(self.identity, messages, parameters, self._seed, episode.repeat, sample, attempt)
+        request = Request(self.identity, messages, parameters, self._seed, recording.repeat, sample, attempt)
         # The place is taken now, so that the record's order does not depend on which call returns first.
-        place = len(episode.calls)
-        episode.calls.append(ModelCall(str(self.config.name), messages, role=self._role))
+        place = len(recording.calls)
+        recording.calls.append(ModelCall(str(self.config.name), messages, role=self._role))
         reply = await self._reply_to(request)
         if is_whole and reply.is_cut_off:
             reply = replace(reply, finish_reason="stop")
         call = reply.as_call(str(self.config.name), messages, self.config.price)
-        episode.calls[place] = replace(call, role=self._role)
+        recording.calls[place] = replace(call, role=self._role)
         return reply
 
     async def _reply_to(self, request: Request) -> Reply:
+        """The cached reply, or else a new one, which is stored."""
         if self._cache is None:
             return await self._call(request)
         key = request.key
@@ -171,11 +199,12 @@ class Model:
         return reply
 
     def _check_served_by(self, reported: str) -> None:
-        """The first name that the server gave is kept in the cache, as a reply with no text."""
+        """Stop if the server reports another model than at first, which the cache keeps as a reply with no text."""
         if self._served_by is None:
             first = Reply("", served_by=reported)
-            kept = self._identities.put(digest_of(self.identity), first) if self._identities else first
-            self._served_by = kept.served_by
+            if self._identities:
+                first = self._identities.put(digest_of(self.identity), first)
+            self._served_by = first.served_by
         if reported != self._served_by:
             raise ModelUnavailableError(
                 f"{self.config.name}: the server now reports the model '{reported}', and earlier replies are from "
@@ -184,6 +213,7 @@ class Model:
             )
 
     def _count_cached(self) -> None:
+        """Count a reply from the cache, and warn at the first if only an address says whose it is."""
         if not self.n_cached and "api_base" in self.identity:
             log.warning(
                 "cached replies of %s are used, and it has no model.revision: if the server has other weights now, "
@@ -193,11 +223,17 @@ class Model:
         self.n_cached += 1
 
     def _messages(self, prompt: str | Sequence[Message]) -> list[Message]:
-        messages = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else [*map(dict, prompt)]
-        system = [{"role": "system", "content": self.config.system_prompt}] if self.config.system_prompt else []
-        return [*system, *messages]
+        messages: list[Message] = []
+        if self.config.system_prompt:
+            messages.append({"role": "system", "content": self.config.system_prompt})
+        if isinstance(prompt, str):
+            messages.append({"role": "user", "content": prompt})
+        else:
+            messages += [dict(message) for message in prompt]
+        return messages
 
     def _parameters(self) -> dict[str, Any]:
+        """The sampling settings that go with every request."""
         config = self.config
         settings = {
             "temperature": config.temperature,
@@ -211,7 +247,10 @@ class Model:
 
 
 def _identity(config: ModelConfig) -> dict[str, str]:
-    """A revision stands for the weights, so it replaces the address at which they happen to be served."""
+    """What tells this model's replies from another's in the cache.
+
+    A revision stands for the weights, so it replaces the address at which they happen to be served.
+    """
     identity = {"name": str(config.name)}
     if config.is_embedded:
         identity |= {"weights": weights_id(config), "context": str(config.context)}

@@ -45,8 +45,11 @@ class Complaint:
     def summary(self) -> str:
         """The messages, and then the codes that say more than a status does."""
         text = ": ".join(dict.fromkeys(self.messages))
-        codes = [code for code in dict.fromkeys(self.codes) if code not in (str(self.status), "error")]
-        return f"{text} ({', '.join(codes)})".strip() if codes else text
+        idle_codes = (str(self.status), "error")
+        codes = [code for code in dict.fromkeys(self.codes) if code not in idle_codes]
+        if not codes:
+            return text
+        return f"{text} ({', '.join(codes)})".strip()
 
     def own_words(self, prompt: str) -> str:
         """The messages, less what they quote from the prompt."""
@@ -54,7 +57,7 @@ class Complaint:
 
 
 def read_complaint(body: object) -> Complaint:
-    """`body` is JSON data, JSON text or prose."""
+    """The complaint in an error body, which is JSON data, JSON text or prose."""
     complaint = Complaint()
     for key, value in _fields("error", body, depth=0):
         if key in _CODE_KEYS:
@@ -73,12 +76,11 @@ def read_complaint(body: object) -> Complaint:
 
 def seconds_to_wait(complaint: Complaint, headers: Mapping[str, str]) -> float | None:
     """How long the server asks to be left alone, by its headers or its body."""
-    waits = [_wait_in_headers(headers)]
+    waits = [_wait_in_headers(headers), _wait_in_prose(" ".join(complaint.messages))]
     if complaint.retry_delay:
         waits.append(_number(complaint.retry_delay.removesuffix("s")))
-    if match := _DELAY_IN_PROSE.search(" ".join(complaint.messages)):
-        waits.append(float(match[1]) / (1000 if match[2].lower() == "ms" else 1))
-    return max((wait for wait in waits if wait is not None), default=None)
+    stated = [wait for wait in waits if wait is not None]
+    return max(stated, default=None)
 
 
 def _fields(key: str, value: object, depth: int) -> Iterator[tuple[str, str]]:
@@ -101,21 +103,39 @@ def _fields(key: str, value: object, depth: int) -> Iterator[tuple[str, str]]:
 
 
 def _without_quotations(text: str, prompt: str) -> str:
+    """The text, with spaces in place of each run of words that the prompt has too."""
     prompt_words = [word for word in _WORD.findall(prompt) if word]
-    length = _WORDS_IN_QUOTATION
-    phrases = {tuple(prompt_words[start : start + length]) for start in range(len(prompt_words) - length + 1)}
-    words = [match for match in _WORD.finditer(text) if match[1]]
+    prompt_phrases = set(_phrases(prompt_words))
+    matches = [match for match in _WORD.finditer(text) if match[1]]
+    words = [match[1] for match in matches]
     kept = list(text)
-    for start in range(len(words) - length + 1):
-        phrase = words[start : start + length]
-        if tuple(word[1] for word in phrase) in phrases:
-            begin, end = phrase[0].start(), phrase[-1].end()
-            kept[begin:end] = " " * (end - begin)
+    for first, phrase in enumerate(_phrases(words)):
+        if phrase in prompt_phrases:
+            start = matches[first].start()
+            end = matches[first + len(phrase) - 1].end()
+            kept[start:end] = " " * (end - start)
     return "".join(kept)
 
 
+def _phrases(words: list[str]) -> Iterator[tuple[str, ...]]:
+    """Each run of words that is as long as a quotation, in order."""
+    for first in range(len(words) - _WORDS_IN_QUOTATION + 1):
+        yield tuple(words[first : first + _WORDS_IN_QUOTATION])
+
+
+def _wait_in_prose(text: str) -> float | None:
+    """The seconds in words such as "try again in 20ms"."""
+    match = _DELAY_IN_PROSE.search(text)
+    if not match:
+        return None
+    amount, unit = match.groups()
+    if unit.lower() == "ms":
+        return float(amount) / 1000
+    return float(amount)
+
+
 def _wait_in_headers(headers: Mapping[str, str]) -> float | None:
-    """Retry-After holds either seconds or a date."""
+    """The seconds that the headers ask for. Retry-After holds either seconds or a date."""
     milliseconds = _number(headers.get("retry-after-ms", ""))
     if milliseconds is not None:
         return milliseconds / 1000

@@ -13,7 +13,7 @@ from typing import Any
 
 from despite_runner.models.bodies import Unfinished, read_body
 from despite_runner.models.exchange import Reply, Request
-from despite_runner.models.faults import Fault, Kind, diagnose
+from despite_runner.models.faults import Fault, FaultKind, diagnose
 from despite_runner.models.json_values import parsed
 from despite_runner.support.errors import one_line
 from despite_runner.support.keys import redacted
@@ -25,7 +25,10 @@ _LONGEST_CHAIN = 20
 
 @cache
 def load_litellm() -> Any:
-    """The import takes seconds, and without these settings it fetches files from the internet."""
+    """LiteLLM, imported and set up on first use.
+
+    The import takes seconds, and without these settings it fetches files from the internet.
+    """
     for name in ("MODEL_COST_MAP", "ANTHROPIC_BETA_HEADERS", "BLOG_POSTS"):
         os.environ[f"LITELLM_LOCAL_{name}"] = "True"
     # In any other mode it loads the nearest .env above its own installation.
@@ -81,10 +84,17 @@ async def request_reply(request: Request, route: Mapping[str, Any]) -> Reply | F
     body = parsed(received[-1]) if received else None
     result = read_body(body, translated, request.parameters.get("max_tokens"))
     if isinstance(result, Unfinished):
-        fault = diagnose(result.error, None, {}, request)
-        message = f"{result.why}: {fault.message}" if fault.message else result.why
-        return replace(fault, message=one_line(message), partial=result.partial)
+        return _fault_of_unfinished(result, request)
     return replace(result, seconds=round(time.monotonic() - start, 3))
+
+
+def _fault_of_unfinished(unfinished: Unfinished, request: Request) -> Fault:
+    """The fault behind a 200 whose body holds no finished reply."""
+    fault = diagnose(unfinished.error, None, {}, request)
+    message = unfinished.why
+    if fault.message:
+        message += f": {fault.message}"
+    return replace(fault, message=one_line(message), partial=unfinished.partial)
 
 
 def _fault_of(error: Exception, received: list[str], request: Request) -> Fault | None:
@@ -92,20 +102,22 @@ def _fault_of(error: Exception, received: list[str], request: Request) -> Fault 
     text = _LIBRARY_PREFIX.sub("", str(error)) or type(error).__name__
     causes = {type(cause).__name__: cause for cause in _chain(error)}
     if causes.keys() & _CONNECTION_ERRORS:
-        address = re.search(r"connect to host (\S+)", text)
-        return Fault(Kind.UNREACHABLE, f"no connection to {address[1]}" if address else "no connection")
+        message = "no connection"
+        if address := re.search(r"connect to host (\S+)", text):
+            message += f" to {address[1]}"
+        return Fault(FaultKind.UNREACHABLE, message)
     # LiteLLM's own exceptions differ by provider, and some have lost the body or changed the status.
     if response := getattr(causes.get("HTTPStatusError"), "response", None):
         fault = diagnose(response.text, response.status_code, response.headers, request)
         return replace(fault, message=fault.message or f"HTTP {response.status_code}")
     status = getattr(error, "status_code", None)
     if "JSONDecodeError" in causes:
-        return Fault(Kind.PASSING, "the server's body is not JSON")
+        return Fault(FaultKind.PASSING, "the server's body is not JSON")
     if not received:
         # Its advice to drop a setting is for programs that call it themselves.
         return diagnose(text.partition(" To drop th")[0], status, {}, request)
     if parsed(received[-1]) is None:
-        return Fault(Kind.PASSING, one_line(redacted(text), 300), status)
+        return Fault(FaultKind.PASSING, one_line(redacted(text), 300), status)
     return None
 
 

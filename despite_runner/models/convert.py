@@ -14,11 +14,15 @@ from despite_runner.support.files import read_json, read_text
 
 _Q8 = gguf.GGMLQuantizationType.Q8_0
 # SmolLM3's chat template writes today's date into every prompt, which would then not be the same tomorrow.
-_TODAY, _FIXED_DAY = 'strftime_now("%d %B %Y")', '"08 July 2025"'
+_TODAY = 'strftime_now("%d %B %Y")'
+_FIXED_DAY = '"08 July 2025"'
 
 
 class _Family(NamedTuple):
-    """`splitters` are the steps of the pre-tokenizer, and `splitter_name` is llama.cpp's name for them."""
+    """A kind of model that can be converted.
+
+    `splitters` are the steps of the pre-tokenizer, and `splitter_name` is llama.cpp's name for them.
+    """
 
     architecture: gguf.MODEL_ARCH
     splitters: list[str]
@@ -33,8 +37,12 @@ _FAMILIES = {
 
 
 def convert_to_gguf(fetch: Callable[[str], Path], target: Path) -> None:
-    """`fetch` gives the path of one of the repository's files."""
-    config, tokenizer = read_json(fetch("config.json")), read_json(fetch("tokenizer.json"))
+    """Write a repository's model as a GGUF file with 8-bit weights.
+
+    `fetch` gives the path of one of the repository's files.
+    """
+    config = read_json(fetch("config.json"))
+    tokenizer = read_json(fetch("tokenizer.json"))
     family = _family_of(config, tokenizer)
     settings = read_json(fetch("tokenizer_config.json"))
     template = settings.get("chat_template") or read_text(fetch("chat_template.jinja"))
@@ -52,9 +60,10 @@ def convert_to_gguf(fetch: Callable[[str], Path], target: Path) -> None:
 
 
 def _family_of(config: dict[str, Any], tokenizer: dict[str, Any]) -> _Family:
-    """Any other model would convert without complaint, and then write nonsense."""
+    """The model's family. Any other model is refused, since it would convert and then write nonsense."""
     family = _FAMILIES.get(config.get("model_type", ""))
-    splitters = [part["type"] for part in (tokenizer.get("pre_tokenizer") or {}).get("pretokenizers", [])]
+    pre_tokenizer = tokenizer.get("pre_tokenizer") or {}
+    splitters = [part["type"] for part in pre_tokenizer.get("pretokenizers", [])]
     if family is None or config.get("rope_scaling") or splitters != family.splitters:
         raise UnsupportedError("only SmolLM2 and SmolLM3 can be converted; name a GGUF file of it in model.file")
     return family
@@ -63,7 +72,8 @@ def _family_of(config: dict[str, Any], tokenizer: dict[str, Any]) -> _Family:
 def _shard_names(family: _Family, fetch: Callable[[str], Path]) -> list[str]:
     if not family.is_sharded:
         return ["model.safetensors"]
-    return sorted(set(read_json(fetch("model.safetensors.index.json"))["weight_map"].values()))
+    index = read_json(fetch("model.safetensors.index.json"))
+    return sorted(set(index["weight_map"].values()))
 
 
 def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
@@ -83,11 +93,13 @@ def _add_shape(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
 def _add_tokenizer(
     writer: gguf.GGUFWriter, family: _Family, tokenizer: dict[str, Any], settings: dict[str, Any]
 ) -> None:
-    added = tokenizer["added_tokens"]
-    ids = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
-    tokens = sorted(ids, key=ids.get)
-    types = {t["content"]: gguf.TokenType.CONTROL if t["special"] else gguf.TokenType.USER_DEFINED for t in added}
-    merges = [merge if isinstance(merge, str) else " ".join(merge) for merge in tokenizer["model"]["merges"]]
+    ids: dict[str, int] = dict(tokenizer["model"]["vocab"])
+    types = {}
+    for added in tokenizer["added_tokens"]:
+        ids[added["content"]] = added["id"]
+        types[added["content"]] = gguf.TokenType.CONTROL if added["special"] else gguf.TokenType.USER_DEFINED
+    tokens = sorted(ids, key=lambda token: ids[token])
+    merges = [_merge_as_text(merge) for merge in tokenizer["model"]["merges"]]
     writer.add_tokenizer_model("gpt2")
     writer.add_tokenizer_pre(family.splitter_name)
     writer.add_token_list(tokens)
@@ -96,6 +108,13 @@ def _add_tokenizer(
     writer.add_bos_token_id(ids[settings["bos_token"] or settings["eos_token"]])
     writer.add_eos_token_id(ids[settings["eos_token"]])
     writer.add_add_bos_token(False)
+
+
+def _merge_as_text(merge: str | list[str]) -> str:
+    """A merge as "a b". Newer tokenizer files hold it as a pair."""
+    if isinstance(merge, str):
+        return merge
+    return " ".join(merge)
 
 
 def _add_tensors(writer: gguf.GGUFWriter, family: _Family, path: Path, config: dict[str, Any]) -> None:
@@ -122,5 +141,8 @@ def _as_floats(tensor: LocalTensor) -> NDArray[np.float32]:
 
 
 def _interleaved(rows: NDArray[np.float32], heads: int) -> NDArray[np.float32]:
-    """Transformers rotates the two halves of each head; llama.cpp rotates neighbouring pairs."""
+    """The rows in llama.cpp's order.
+
+    Transformers rotates the two halves of each head; llama.cpp rotates neighbouring pairs.
+    """
     return rows.reshape(heads, 2, -1, rows.shape[1]).swapaxes(1, 2).reshape(rows.shape)

@@ -13,7 +13,7 @@ from despite_runner.support.errors import one_line
 
 @dataclass(frozen=True)
 class EmbeddedServer:
-    """The server has no stop method: it runs until the last reference to it is gone."""
+    """A running llama.cpp server. It has no stop method: it runs until the last reference to it is gone."""
 
     api_base: str
     key: str
@@ -23,6 +23,7 @@ class EmbeddedServer:
 # The jobs of a sweep share a server. Two can stay loaded, for a job whose roles have different models.
 @lru_cache(maxsize=2)
 def start_server(weights: Path, context: int, slots: int, threads: int | None, reuse_prefix: bool) -> EmbeddedServer:
+    """A server of these weights, which only callers with its random key can use. `context` is per slot."""
     # Threads that wait for each other by spinning are slower than one thread as soon as the cores are shared.
     # OpenMP reads this when it is loaded. Builds without OpenMP go by `poll`.
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")

@@ -13,8 +13,8 @@ from despite_runner.models.completion import as_served, load_litellm, request_re
 from despite_runner.models.config import ModelConfig
 from despite_runner.models.embedded import EmbeddedServer, start_server
 from despite_runner.models.exchange import CallError, ModelUnavailableError, Reply, Request
-from despite_runner.models.faults import Fault, Kind
-from despite_runner.models.pacing import pace_of
+from despite_runner.models.faults import Fault, FaultKind
+from despite_runner.models.pace import pace_of
 from despite_runner.models.proxies import bypass_proxy_for_loopback
 from despite_runner.models.weights import find_weights
 from despite_runner.support.keys import read_key, secrets, unguessable, without
@@ -28,7 +28,10 @@ log = logging.getLogger(__name__)
 
 
 class Endpoint:
-    """Creating one fetches the weights or checks the key, so a model that cannot be had stops a run early."""
+    """The way to one model, with its retries, pace and budget.
+
+    Creating one fetches the weights or checks the key, so a model that cannot be had stops a run early.
+    """
 
     def __init__(self, config: ModelConfig, data_dir: Path, concurrency: int, budget: Budget | None) -> None:
         self._config = config
@@ -37,8 +40,10 @@ class Endpoint:
         self._key = _key_for(config)
         self._server: EmbeddedServer | None = None
         # A call that queues inside the embedded server would use up its timeout there.
-        self._in_flight = asyncio.Semaphore(min(concurrency, config.slots) if self._weights else concurrency)
-        self._pace = pace_of((config.api_base or str(config.name).partition("/")[0]).rstrip("/"))
+        if self._weights:
+            concurrency = min(concurrency, config.slots)
+        self._in_flight = asyncio.Semaphore(concurrency)
+        self._pace = pace_of(_server_name(config))
         self._secrets = unguessable(secrets())
         self._was_reached = False
         self._takes_schemas = True
@@ -46,6 +51,10 @@ class Endpoint:
         bypass_proxy_for_loopback(*_possible_addresses(config))
 
     async def call(self, request: Request) -> Reply:
+        """The model's finished reply, after as many tries as are allowed.
+
+        A `CallError` costs this call alone, and a `ModelUnavailableError` stops the run.
+        """
         async with self._in_flight:
             route = self._route(request)
             retries = 0
@@ -61,6 +70,7 @@ class Endpoint:
             raise self._absence
 
     async def _metered_attempt(self, request: Request, route: dict[str, Any]) -> Reply | Fault:
+        """One try, charged to the budget if there is one."""
         if not self._meter:
             return await self._attempt(request, route)
         async with self._meter.reserved(request) as bill:
@@ -75,18 +85,24 @@ class Endpoint:
         return result
 
     async def _attempt(self, request: Request, route: dict[str, Any]) -> Reply | Fault:
+        """One try. What a content filter stopped counts as a reply, and no reply keeps a secret that it echoes."""
         result = await self._request(request, route)
         if isinstance(result, Fault):
-            self._was_reached |= result.kind is not Kind.UNREACHABLE
-            if result.kind is not Kind.FILTERED:
+            if result.kind is not FaultKind.UNREACHABLE:
+                self._was_reached = True
+            if result.kind is not FaultKind.FILTERED:
                 return result
             result = replace(result.partial or Reply(""), finish_reason="content_filter")
         self._was_reached = True
-        reasoning = result.reasoning and without(result.reasoning, self._secrets)
-        return replace(result, text=without(result.text, self._secrets), reasoning=reasoning)
+        if result.reasoning:
+            result = replace(result, reasoning=without(result.reasoning, self._secrets))
+        return replace(result, text=without(result.text, self._secrets))
 
     async def _request(self, request: Request, route: dict[str, Any]) -> Reply | Fault:
-        """A schema is only asked for. The reply is cached under the same key whether the server took it or not."""
+        """Send the request, and send it again without its schema if the server may have refused that.
+
+        The reply is cached under the same key whether the server took the schema or not.
+        """
         plain = {key: value for key, value in request.parameters.items() if key != "response_format"}
         has_schema = plain != request.parameters
         if has_schema and self._takes_schemas:
@@ -104,15 +120,16 @@ class Endpoint:
         return await request_reply(request, route)
 
     def _give_up_if_due(self, fault: Fault, retries: int) -> None:
+        """Raise if another try cannot help, or if the tries are used up."""
         config = self._config
-        if fault.kind is Kind.SPENT:
+        if fault.kind is FaultKind.SPENT:
             raise ModelUnavailableError(
                 f"{config.name}: the account's credit or quota is spent: {fault.message}; "
                 "once it is renewed, the same command goes on from the cache"
             )
-        if fault.kind is Kind.SETUP:
+        if fault.kind is FaultKind.SETUP:
             raise ModelUnavailableError(f"{config.name}: {fault.message}{self._way_out(fault)}")
-        if fault.kind is Kind.PROMPT:
+        if fault.kind is FaultKind.PROMPT:
             raise CallError(f"{config.name} did not take the prompt: {fault.message}")
         if not self._was_reached and retries >= min(config.max_retries, RETRIES_IF_NEVER_REACHED):
             self._absence = CallError(f"{config.name}: {fault.message}; is its server up, at model.api_base?")
@@ -121,19 +138,25 @@ class Endpoint:
             raise CallError(f"{config.name} failed on try {retries + 1}: {fault.message}")
 
     async def _back_off(self, fault: Fault, retries: int) -> None:
+        """Wait longer after each failure. A wait that the server asked for is kept by the pace instead."""
         if not fault.retry_after:
             wait = min(FIRST_WAIT_SECONDS * 2 ** min(retries, 16), LONGEST_WAIT_SECONDS)
             await asyncio.sleep(wait * random.uniform(0.5, 1))
 
     def _way_out(self, fault: Fault) -> str:
+        """The end of a message about a faulty setup, which says what to check."""
         if fault.status in (401, 403):
-            variable = self._config.api_key_env
-            return f"; check the key in {variable}" if variable else "; name the key's variable in model.api_key_env"
+            if self._config.api_key_env:
+                return f"; check the key in {self._config.api_key_env}"
+            return "; name the key's variable in model.api_key_env"
         if fault.status in (404, 405):
-            return "; check model.name" + (", and that model.api_base ends in /v1" if self._config.api_base else "")
+            if self._config.api_base:
+                return "; check model.name, and that model.api_base ends in /v1"
+            return "; check model.name"
         return ""
 
     def _route(self, request: Request) -> dict[str, Any]:
+        """LiteLLM's arguments for reaching the model. An embedded server is started here, on first use."""
         config = self._config
         # Here, so that a broken installation is not retried as if it were the server's fault.
         load_litellm()
@@ -143,14 +166,22 @@ class Endpoint:
             self._server = start_server(
                 self._weights, config.context, config.slots, config.threads, config.reuse_prefix
             )
-            # Seeded by the request, so that the same machine draws the same reply even without the cache.
             route |= {"api_base": self._server.api_base, "api_key": self._server.key}
+            # Seeded by the request, so that the same machine draws the same reply even without the cache.
             route["seed"] = int(request.key[:7], 16)
         return route
 
 
+def _server_name(config: ModelConfig) -> str:
+    """What models on one server have in common: its address, or else the provider's name."""
+    if config.api_base:
+        return config.api_base.rstrip("/")
+    provider, _, _ = str(config.name).partition("/")
+    return provider
+
+
 def _possible_addresses(config: ModelConfig) -> list[str]:
-    """With no `api_base`, LiteLLM looks in variables such as OLLAMA_API_BASE and OPENAI_BASE_URL."""
+    """The URLs that calls may go to. With no `api_base`, LiteLLM looks in variables such as OLLAMA_API_BASE."""
     if config.api_base:
         return [config.api_base]
     return [value for name, value in os.environ.items() if name.endswith(("_API_BASE", "_BASE_URL"))]

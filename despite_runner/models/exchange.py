@@ -19,7 +19,7 @@ class ModelUnavailableError(InputError):
 
 
 def object_schema(properties: Mapping[str, Any]) -> dict[str, Any]:
-    """Strict structured output takes only objects whose fields are all required."""
+    """The JSON schema of an object whose fields are all required, which strict structured output insists on."""
     return {"type": "object", "properties": properties, "required": list(properties), "additionalProperties": False}
 
 
@@ -37,17 +37,21 @@ class Request:
 
     @property
     def key(self) -> str:
+        """The digest under which the reply is cached."""
         return digest_of(vars(self))
 
     @property
     def size(self) -> int:
-        """Of the messages, in bytes."""
+        """The length of the messages, in bytes."""
         return sum(len(message["content"].encode(errors="replace")) for message in self.messages)
 
 
 @dataclass(frozen=True)
 class Reply:
-    """`seconds` is how long the model took, also when the reply is read from the cache."""
+    """What a model wrote, and its token counts.
+
+    `seconds` is how long the model took, also when the reply is read from the cache.
+    """
 
     text: str
     reasoning: str | None = None
@@ -61,13 +65,17 @@ class Reply:
 
     @property
     def is_cut_off(self) -> bool:
+        """Whether the reply ran into the token limit."""
         return self.finish_reason == "length"
 
     @property
     def is_withheld(self) -> bool:
+        """Whether a content filter or the provider's own refusal took the answer's place."""
         return self.finish_reason in ("content_filter", "refusal")
 
     def as_call(self, model: str, messages: Sequence[Message], price: Price) -> ModelCall:
+        """The reply as an episode's record holds it, with its prompt and its cost."""
         fields = dict(vars(self))
+        del fields["text"]
         cost = price.of(self.prompt_tokens, self.completion_tokens, self.cached_prompt_tokens)
-        return ModelCall(model, messages, reply=fields.pop("text"), cost_usd=cost, **fields)
+        return ModelCall(model, messages, reply=self.text, cost_usd=cost, **fields)

@@ -45,6 +45,7 @@ _SPENT_WORDS = _any_of(
 )
 _LONG_QUOTA = _any_of(r"per.?(day|month)|\b(daily|monthly)\b")
 _SHORT_QUOTA = _any_of(r"per.?(min|sec)|\b[RT]PM\b")
+_QUOTA_WORDS = _any_of("limit|quota|allocation|too many")
 _NO_ACCESS_WORDS = _any_of(
     # LiteLLM reports a missing key as a 500.
     r"api_key client option|missing (\w+ )?(api.key|credentials)",
@@ -66,18 +67,28 @@ _OUTAGE_WORDS = _any_of(r"unavailable|timed? ?out|overloaded")
 _PROMPT_PARAMETERS = ("messages", "prompt", "input")
 
 
-class Kind(Enum):
+class FaultKind(Enum):
+    """What went wrong, as far as that decides what to do next."""
+
+    # An outage or a rate limit: try again.
     PASSING = auto()
+    # No connection: try again, but not for long if the server has never answered.
     UNREACHABLE = auto()
+    # The server does not take this prompt: give up the episode.
     PROMPT = auto()
+    # A content filter stopped the prompt or the reply: count it as a refusal.
     FILTERED = auto()
+    # A wrong key, name or setting: stop the run.
     SETUP = auto()
+    # The account's credit or quota is used up: stop the run.
     SPENT = auto()
 
 
 @dataclass(frozen=True)
 class Fault:
-    kind: Kind
+    """Why one try gave no reply. `status` is HTTP's, and `retry_after` is the seconds that the server asks for."""
+
+    kind: FaultKind
     message: str
     status: int | None = None
     retry_after: float | None = None
@@ -88,6 +99,7 @@ class Fault:
 
     @property
     def is_timeout(self) -> bool:
+        """Whether somebody stopped waiting, so that the model may have finished all the same."""
         return self.status in (408, 504)
 
 
@@ -95,7 +107,8 @@ def diagnose(body: object, status: int | None, headers: Mapping[str, str], reque
     """The fault that an error body tells of. With no `status`, the body's own code is used."""
     complaint = read_complaint(body)
     status = status or complaint.status
-    words = complaint.own_words("\n".join(message["content"] for message in request.messages))
+    prompt = "\n".join(message["content"] for message in request.messages)
+    words = complaint.own_words(prompt)
     kind = _kind(status, complaint, words)
     return Fault(
         kind,
@@ -106,65 +119,78 @@ def diagnose(body: object, status: int | None, headers: Mapping[str, str], reque
     )
 
 
-def _kind(status: int | None, complaint: Complaint, words: str) -> Kind:
-    """Providers give one status to unlike faults, so their codes and words come first."""
+def _kind(status: int | None, complaint: Complaint, words: str) -> FaultKind:
+    """The kind of a fault. Providers give one status to unlike faults, so their codes and words come first."""
     if status == 402 or _is_spent(complaint, words):
-        return Kind.SPENT
+        return FaultKind.SPENT
     if status in (401, 404, 405) or _has_code(complaint, _NO_ACCESS_CODE):
-        return Kind.SETUP
+        return FaultKind.SETUP
     if _has_filter_code(complaint):
-        return Kind.FILTERED
+        return FaultKind.FILTERED
     if status in (408, 409, 425, 429):
-        return Kind.PASSING
+        return FaultKind.PASSING
     # Before the filter's words, since an account may be closed for breaking the usage policy.
     if _NO_ACCESS_WORDS.search(words):
-        return Kind.SETUP
-    if status == 413 or _TOO_LONG.search(words) or _has_code(complaint, _TOO_LONG, whole=False):
-        return Kind.PROMPT
+        return FaultKind.SETUP
+    if status == 413 or _mentions(complaint, words, _TOO_LONG):
+        return FaultKind.PROMPT
     if _tells_of_filter(status, words):
-        return Kind.FILTERED
+        return FaultKind.FILTERED
     if status is None or not 400 <= status < 500:
-        return Kind.PASSING
-    return Kind.SETUP if status == 403 or _blames_setup(complaint, words) else Kind.PROMPT
+        return FaultKind.PASSING
+    if status == 403 or _blames_setup(complaint, words):
+        return FaultKind.SETUP
+    return FaultKind.PROMPT
 
 
-def _has_code(complaint: Complaint, pattern: re.Pattern[str], whole: bool = True) -> bool:
-    matches = pattern.fullmatch if whole else pattern.search
-    return any(matches(code) for code in complaint.codes)
+def _has_code(complaint: Complaint, pattern: re.Pattern[str]) -> bool:
+    """Whether one of the codes matches the pattern whole."""
+    return any(pattern.fullmatch(code) for code in complaint.codes)
+
+
+def _mentions(complaint: Complaint, words: str, pattern: re.Pattern[str]) -> bool:
+    """Whether the pattern is anywhere in the server's words or in one of its codes."""
+    return any(pattern.search(text) for text in [words, *complaint.codes])
 
 
 def _has_filter_code(complaint: Complaint) -> bool:
-    reasons = map(standard_reason, complaint.codes)
+    reasons = [standard_reason(code) for code in complaint.codes]
     return "content_filter" in reasons or _has_code(complaint, _FILTER_CODE)
 
 
 def _tells_of_filter(status: int | None, words: str) -> bool:
-    """A filter that is down has judged nothing."""
-    is_outage = status >= 500 if status else bool(_OUTAGE_WORDS.search(words))
-    return not is_outage and bool(_FILTER_WORDS.search(words))
+    """Whether the words say that a content filter objected. A filter that is down has judged nothing."""
+    if status and status >= 500:
+        return False
+    if not status and _OUTAGE_WORDS.search(words):
+        return False
+    return bool(_FILTER_WORDS.search(words))
 
 
 def _is_spent(complaint: Complaint, words: str) -> bool:
     """Whether the money or a long quota has run out. A rate limit's message may advertise both."""
     if _has_code(complaint, _SPENT_CODE):
         return True
-    if _SHORT_QUOTA.search(words) or _has_code(complaint, _SHORT_QUOTA, whole=False):
+    if _mentions(complaint, words, _SHORT_QUOTA):
         return False
     # Gemini says this of every limit, and OpenAI only of money.
     if "exceeded your current quota" in words and "resource_exhausted" not in complaint.codes:
         return seconds_to_wait(complaint, {}) is None
-    is_long_quota = _LONG_QUOTA.search(words) and re.search("limit|quota|allocation|too many", words, re.IGNORECASE)
-    return bool(is_long_quota or _SPENT_WORDS.search(words))
+    if _LONG_QUOTA.search(words) and _QUOTA_WORDS.search(words):
+        return True
+    return bool(_SPENT_WORDS.search(words))
 
 
 def _blames_setup(complaint: Complaint, words: str) -> bool:
-    blames_parameter = complaint.parameter and not complaint.parameter.startswith(_PROMPT_PARAMETERS)
-    return bool(blames_parameter or _ABOUT_THE_SETUP.search(words))
+    """Whether the server blames something that every request has, and not this prompt."""
+    if complaint.parameter and not complaint.parameter.startswith(_PROMPT_PARAMETERS):
+        return True
+    return bool(_ABOUT_THE_SETUP.search(words))
 
 
-def _may_refuse_schema(kind: Kind, status: int | None, complaint: Complaint, words: str) -> bool:
-    if kind in (Kind.FILTERED, Kind.SPENT):
+def _may_refuse_schema(kind: FaultKind, status: int | None, complaint: Complaint, words: str) -> bool:
+    if kind in (FaultKind.FILTERED, FaultKind.SPENT):
         return False
     if _ABOUT_THE_SCHEMA.search(words):
         return True
-    return status in (400, 422) and not (_TOO_LONG.search(words) or _has_code(complaint, _TOO_LONG, whole=False))
+    return status in (400, 422) and not _mentions(complaint, words, _TOO_LONG)

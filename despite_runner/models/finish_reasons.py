@@ -10,7 +10,6 @@ _SPELLINGS = {
     "model_armor image_safety image_prohibited_content sensitive guardrail_intervened error_toxic",
     "refusal": "refusal",
 }
-_STANDARD = {spelling: reason for reason, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 _OUTAGE_WORDS = ("error", "abort", "cancel", "fail", "insufficient", "malformed", "timeout")
 
 
@@ -19,8 +18,11 @@ def standard_reason(reported: str) -> str | None:
 
     A detail may follow a colon, as in Gemini's `content_filter: SAFETY`.
     """
-    name = reported.partition(":")[0]
-    return _STANDARD.get(name.strip().lower())
+    name = reported.partition(":")[0].strip().lower()
+    for reason, spellings in _SPELLINGS.items():
+        if name in spellings.split():
+            return reason
+    return None
 
 
 def tells_of_early_end(native: str) -> bool:

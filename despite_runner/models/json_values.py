@@ -9,7 +9,9 @@ def parsed(text: str) -> object:
         value = json.loads(text)
     except (ValueError, RecursionError):
         return None
-    return value if isinstance(value, dict | list) else None
+    if isinstance(value, dict | list):
+        return value
+    return None
 
 
 def value_at(value: object, *path: str | int) -> object:
@@ -29,4 +31,6 @@ def count_at(value: object, *path: str | int) -> int | None:
     found = value_at(value, *path)
     if isinstance(found, float) and found.is_integer():
         found = int(found)
-    return found if isinstance(found, int) and found >= 0 else None
+    if isinstance(found, int) and found >= 0:
+        return found
+    return None

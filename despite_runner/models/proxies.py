@@ -19,7 +19,10 @@ def bypass_proxy_for_loopback(*urls: str) -> None:
         return
     hosts = [host.strip() for host in exempt.split(",") if host.strip()]
     hosts += _USUAL_HOSTS
-    hosts += filter(_is_loopback, map(_host_of, urls))
+    for url in urls:
+        host = _host_of(url)
+        if _is_loopback(host):
+            hosts.append(host)
     os.environ["no_proxy"] = os.environ["NO_PROXY"] = ",".join(dict.fromkeys(hosts))
     # On macOS and Windows, the system's proxies are no longer read once a variable is set.
     for scheme, proxy in proxies.items():

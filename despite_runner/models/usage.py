@@ -7,7 +7,10 @@ from despite_runner.models.json_values import count_at
 
 @dataclass(frozen=True)
 class Usage:
-    """`prompt` includes the `cached` tokens, and `completion` includes reasoning. None is unknown."""
+    """The tokens of one call.
+
+    `prompt` includes the `cached` tokens, and `completion` includes reasoning. None is unknown.
+    """
 
     prompt: int | None = None
     completion: int | None = None
@@ -15,6 +18,7 @@ class Usage:
 
 
 def read_usage(usage: object) -> Usage:
+    """The counts in a body's `usage`, made to mean the same for every provider."""
     prompt = count_at(usage, "prompt_tokens")
     completion = count_at(usage, "completion_tokens")
     total = count_at(usage, "total_tokens")
@@ -24,12 +28,15 @@ def read_usage(usage: object) -> Usage:
 
     cached = _cached_tokens(usage)
     surplus = (total or 0) - prompt - (completion or 0)
-    if cached and (cached > prompt or (surplus == cached and surplus != _reasoning_tokens(usage))):
+    surplus_is_cached = surplus == cached and surplus != _reasoning_tokens(usage)
+    if cached and (cached > prompt or surplus_is_cached):
         # Some gateways count as Anthropic does, with the cached tokens beside the others.
         prompt += cached
-    if completion is None:
-        return Usage(prompt, total - prompt if total and total >= prompt else None, cached)
-    return Usage(prompt, completion + _reasoning_beside(usage, prompt, completion), cached)
+    if completion is not None:
+        completion += _reasoning_beside(usage, prompt, completion)
+    elif total and total >= prompt:
+        completion = total - prompt
+    return Usage(prompt, completion, cached)
 
 
 def _cached_tokens(usage: object) -> int | None:
@@ -48,10 +55,12 @@ def _reasoning_tokens(usage: object) -> int | None:
 
 def _reasoning_beside(usage: object, prompt: int, completion: int) -> int:
     """The reasoning tokens that `completion_tokens` leaves out, as xAI's and Gemini's do and OpenAI's does not."""
-    reasoning = _reasoning_tokens(usage)
+    reasoning = _reasoning_tokens(usage) or 0
     total = count_at(usage, "total_tokens")
     if not total:
-        return reasoning if reasoning and reasoning > completion else 0
-    # Gemini shows them only in the total.
+        return reasoning if reasoning > completion else 0
     surplus = max(total - prompt - completion, 0)
-    return min(surplus, reasoning) if reasoning else surplus
+    if not reasoning:
+        # Gemini shows them only in the total.
+        return surplus
+    return min(surplus, reasoning)

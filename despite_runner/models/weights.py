@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 
 def weights_id(config: ModelConfig) -> str:
-    """Names the exact weights. It needs no download, so a cache can be replayed without them."""
+    """A name for the exact weights. It needs no download, so a cache can be replayed without them."""
     if config.path:
         path = _local_file(config.path)
         return f"sha256:{_digest(path.resolve(), path.stat().st_mtime_ns)}"
@@ -27,16 +27,19 @@ def weights_id(config: ModelConfig) -> str:
 
 @cache
 def _digest(path: Path, _modified: int) -> str:
+    """The file's SHA-256. `_modified` is only there so that a changed file is read again."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def find_weights(config: ModelConfig, data_dir: Path) -> Path:
+    """The path of the model's GGUF file, which is downloaded or converted if it is not here yet."""
     if config.path:
         return _local_file(config.path)
     if config.file:
         return _download(config, config.file)
-    name = f"{config.repo}-{(config.commit or 'main')[:12]}-Q8_0.gguf".replace("/", "--")
+    commit = config.commit or "main"
+    name = f"{config.repo}-{commit[:12]}-Q8_0.gguf".replace("/", "--")
     target = data_dir / "models" / name
     if not target.exists():
         _convert(config, target)
@@ -44,6 +47,7 @@ def find_weights(config: ModelConfig, data_dir: Path) -> Path:
 
 
 def _local_file(name: str) -> Path:
+    """The path that the user gave, once it is known to be a GGUF file."""
     path = Path(name).expanduser()
     try:
         with path.open("rb") as file:
@@ -72,10 +76,12 @@ def _convert(config: ModelConfig, target: Path) -> None:
 
 
 def _download(config: ModelConfig, file: str) -> Path:
+    """The path of one of the repository's files in the hub's cache, which fetches it if need be."""
     import huggingface_hub as hub
 
     repo = str(config.repo)
-    if isinstance(stored := hub.try_to_load_from_cache(repo, file, revision=config.commit), str):
+    stored = hub.try_to_load_from_cache(repo, file, revision=config.commit)
+    if isinstance(stored, str):
         return Path(stored)
     try:
         # The download would retry for a long time where there is no network. This asks once.

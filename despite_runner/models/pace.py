@@ -25,15 +25,23 @@ class Pace:
         self._paused_until = max(self._paused_until, end)
 
     async def wait_for_turn(self, requests_per_minute: float | None) -> None:
-        """Requests are spaced evenly, by the strictest limit that any role of the job has brought."""
+        """Wait until a request may go. They are spaced evenly, by the strictest limit of any role of the job."""
         loop = asyncio.get_running_loop()
-        own_interval = 60 / requests_per_minute if requests_per_minute else 0.0
-        interval = self._intervals[loop] = max(self._intervals.get(loop, 0.0), own_interval)
-        while (wait := max(self._paused_until, self._last_sent + interval) - time.monotonic()) > 0:
-            await asyncio.sleep(wait)
+        interval = self._intervals.get(loop, 0.0)
+        if requests_per_minute:
+            interval = max(interval, 60 / requests_per_minute)
+        self._intervals[loop] = interval
+        # Meanwhile another request may have gone, or the server may have asked for a pause.
+        while self._seconds_to_go(interval) > 0:
+            await asyncio.sleep(self._seconds_to_go(interval))
         self._last_sent = time.monotonic()
+
+    def _seconds_to_go(self, interval: float) -> float:
+        next_turn = max(self._paused_until, self._last_sent + interval)
+        return next_turn - time.monotonic()
 
 
 @cache
 def pace_of(address: str) -> Pace:
+    """The one pace that all callers of this address share."""
     return Pace()
