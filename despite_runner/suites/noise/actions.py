@@ -15,6 +15,8 @@ _FIELDS = (":parameters", ":precondition", ":effect")
 
 @dataclass(frozen=True)
 class _ConjunctionLayout:
+    """How a domain writes `(and ...)`. `wraps_one` if it does so around a single part too."""
+
     opening: str = "(and "
     gap: str = " "
     closing: str = ")"
@@ -42,10 +44,10 @@ class _Style:
         return f"({self.predicate_name(name)})"
 
     def action(self, name: str, skill: Skill) -> str:
+        needs = [self.fact(fact) for fact in skill.needs]
         deletes = [f"({self.negation} {self.fact(fact)})" for fact in skill.deletes]
-        precondition = self.precondition.write([*map(self.fact, skill.needs)])
-        effect = self.effect.write([*deletes, *map(self.fact, skill.adds)])
-        values = [self.action_name(name), "()", precondition, effect, ""]
+        adds = [self.fact(fact) for fact in skill.adds]
+        values = [self.action_name(name), "()", self.precondition.write(needs), self.effect.write(deletes + adds), ""]
         return "".join(glue + value for glue, value in zip(self.glue, values, strict=True))
 
 
@@ -54,64 +56,86 @@ def add_actions(domain: str, drawn: Collection[str], key: object) -> tuple[str, 
     document = Document(domain).with_section(":predicates")
     declared = document.section(":predicates")
     actions = [form for form in document.root.forms if form.head == ":action"]
+    other_sections = [form for form in document.root.forms if form.head != ":action"]
     pool = _pool_in(_style_of(document, actions, declared))
-    predicates: dict[str, str] = {}
+    new_predicates: dict[str, str] = {}
+    new_actions = {}
+    names = set()
     for name in drawn:
-        predicates |= pool[name].predicates
-    document.mix_in(declared.items[0], declared.forms, predicates, key)
-    before_actions = [form for form in document.root.forms if form.head != ":action"][-1]
-    document.mix_in(before_actions, actions, {name: pool[name].action for name in drawn}, key)
-    return document.edited(), frozenset([pool[name].name for name in drawn])
+        written = pool[name]
+        new_predicates |= written.predicates
+        new_actions[name] = written.action
+        names.add(written.name)
+    document.mix_in(declared.items[0], declared.forms, new_predicates, key)
+    document.mix_in(other_sections[-1], actions, new_actions, key)
+    return document.edited(), frozenset(names)
 
 
-class _Written(NamedTuple):
+class _WrittenSkill(NamedTuple):
+    """A skill in a domain's style: its name in a plan, its action's text, and its predicates' texts by name."""
+
     name: str
     action: str
     predicates: dict[str, str]
 
 
 @lru_cache(maxsize=64)
-def _pool_in(style: _Style) -> dict[str, _Written]:
-    """The tasks of a data set share a few styles."""
-    return {
-        name: _Written(
-            style.action_name(name).lower(), style.action(name, skill), {p: style.fact(p) for p in skill.predicates}
-        )
-        for name, skill in skills().items()
-    }
+def _pool_in(style: _Style) -> dict[str, _WrittenSkill]:
+    """Every skill, written in this style. It is kept, since the tasks of a data set share a few styles."""
+    pool = {}
+    for name, skill in skills().items():
+        predicates = {predicate: style.fact(predicate) for predicate in skill.predicates}
+        pool[name] = _WrittenSkill(style.action_name(name).lower(), style.action(name, skill), predicates)
+    return pool
 
 
 def _style_of(document: Document, actions: list[Form], predicates: Form) -> _Style:
-    fields = list(map(fields_of, actions))
-    model = next((action for action, own in zip(actions, fields, strict=True) if tuple(own) == _FIELDS), None)
+    """The style of a domain's own actions and predicates."""
+    example = None
+    preconditions = []
+    effects = []
+    for action in actions:
+        fields = fields_of(action)
+        if example is None and tuple(fields) == _FIELDS:
+            example = action
+        if ":precondition" in fields:
+            preconditions.append(fields[":precondition"])
+        if ":effect" in fields:
+            effects.append(fields[":effect"])
     return _Style(
-        _glue(document, model),
-        _conjunction_layout(document, [own[":precondition"] for own in fields if ":precondition" in own]),
-        _conjunction_layout(document, [own[":effect"] for own in fields if ":effect" in own]),
-        document.keyword("not"),
-        document.spelling(action.items[1] for action in actions),
-        document.spelling(form.items[0] for form in predicates.forms),
+        glue=_glue(document, example),
+        precondition=_conjunction_layout(document, preconditions),
+        effect=_conjunction_layout(document, effects),
+        negation=document.keyword("not"),
+        action_name=document.spelling(action.items[1] for action in actions),
+        predicate_name=document.spelling(form.items[0] for form in predicates.forms),
     )
 
 
-def _glue(document: Document, model: Form | None) -> tuple[str, ...]:
-    if model is None:
+def _glue(document: Document, example: Form | None) -> tuple[str, ...]:
+    """What stands around the name and the fields' values in an action that has all the fields."""
+    if example is None:
         return "(:action ", " :parameters ", " :precondition ", " :effect ", ")"
-    values = model.items[1::2]
-    starts = [model.start, *(value.end for value in values)]
-    ends = [*(value.start for value in values), model.end]
-    return tuple(map(document.space, starts, ends))
+    glue = []
+    position = example.start
+    for value in example.items[1::2]:
+        glue.append(document.space(position, value.start))
+        position = value.end
+    glue.append(document.space(position, example.end))
+    return tuple(glue)
 
 
 def _conjunction_layout(document: Document, values: list[Form]) -> _ConjunctionLayout:
+    """The layout of these preconditions or effects, taken from one with several parts if there is one."""
     conjunctions = [value for value in values if value.head == "and" and value.forms]
     wraps_one = all(value.head == "and" for value in values)
     if not conjunctions:
         return _ConjunctionLayout(wraps_one=wraps_one)
-    model = next((value for value in conjunctions if len(value.forms) > 1), conjunctions[0])
+    with_several_parts = [value for value in conjunctions if len(value.forms) > 1]
+    example = (with_several_parts or conjunctions)[0]
     return _ConjunctionLayout(
-        document.space(model.start, model.forms[0].start),
-        document.gap(model.items[0], model.forms),
-        document.space(model.forms[-1].end, model.end),
-        wraps_one,
+        opening=document.space(example.start, example.forms[0].start),
+        gap=document.gap(example.items[0], example.forms),
+        closing=document.space(example.forms[-1].end, example.end),
+        wraps_one=wraps_one,
     )

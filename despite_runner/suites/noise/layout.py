@@ -16,18 +16,22 @@ _SECTION_ORDER = (":domain", ":requirements", ":types", ":constants", ":objects"
 
 
 class Span(NamedTuple):
+    """A stretch of a text, by its positions."""
+
     start: int
     end: int
 
 
 class Spelling(NamedTuple):
-    """Turns a `snake_case` name into a task's own style."""
+    """A task's way of writing names. Calling it turns a `snake_case` name into that style."""
 
     separator: str
     is_upper: bool
 
     def __call__(self, name: str) -> str:
-        return (name.upper() if self.is_upper else name).replace("_", self.separator)
+        if self.is_upper:
+            name = name.upper()
+        return name.replace("_", self.separator)
 
 
 # A task is shown again in each repeat, and at each level of a sweep.
@@ -43,37 +47,54 @@ class Document:
         self._edits: list[tuple[Span, str]] = []
 
     def source(self, node: SExpression) -> str:
+        """The node as the text writes it, in its own case."""
         return self.text[node.start : node.end]
 
     def replace(self, span: Span | SExpression, text: str) -> None:
+        """Note that `text` is to stand in place of the span."""
         self._edits.append((Span(span.start, span.end), text))
 
     def insert(self, position: int, text: str) -> None:
+        """Note that `text` is to be put in at this position of the original."""
         self.replace(Span(position, position), text)
 
     def edited(self) -> str:
-        """Insertions at one position come in the order in which they were made."""
-        pieces, position = [], 0
+        """The text with all edits made. Insertions at one position come in the order in which they were made."""
+        pieces = []
+        position = 0
         for span, text in sorted(self._edits, key=lambda edit: edit[0]):
             pieces += [self.text[position : span.start], text]
             position = span.end
-        return "".join([*pieces, self.text[position:]])
+        pieces.append(self.text[position:])
+        return "".join(pieces)
 
     def space(self, start: int, end: int) -> str:
+        """The text between two positions, without its comments."""
         text = self.text[start:end]
-        return _COMMENT.sub("", _COMMENT_LINE.sub("", text)) if ";" in text else text
+        if ";" in text:
+            text = _COMMENT_LINE.sub("", text)
+            text = _COMMENT.sub("", text)
+        return text
 
     def gap(self, head: Span | SExpression, items: Sequence[Span | SExpression]) -> str:
         """The usual white space between the items, or else what parts the only one from `head`."""
-        pairs = pairwise(items) if len(items) > 1 else [(head, item) for item in items]
-        gaps = Counter(self.space(before.end, after.start) for before, after in pairs)
-        # Another section may stand between two actions.
-        return next((gap for gap, _ in gaps.most_common() if not gap.strip()), "") or " "
+        if len(items) == 1:
+            items = [head, *items]
+        gaps = Counter(self.space(before.end, after.start) for before, after in pairwise(items))
+        for gap, _ in gaps.most_common():
+            # Another section may stand between two actions.
+            if not gap.strip():
+                return gap or " "
+        return " "
 
     def add_after(self, item: Span | SExpression, gap: str, text: str) -> None:
+        """Insert `text` after an item, with `gap` between them."""
+        position = item.end
         # A comment at the end of the line belongs to the item before it.
-        comment = _COMMENT.match(self.text, item.end) if "\n" in gap else None
-        self.insert(comment.end() if comment else item.end, gap + text)
+        comment = _COMMENT.match(self.text, position)
+        if comment and "\n" in gap:
+            position = comment.end()
+        self.insert(position, gap + text)
 
     def mix_in(
         self, head: Span | SExpression, items: Sequence[Span | SExpression], new: dict[str, str], key: object
@@ -84,33 +105,59 @@ class Document:
         slots: dict[int, list[str]] = {}
         for name in sorted(new, key=numbers.__getitem__):
             # The high bits choose the slot, and the rest the order within it.
-            slots.setdefault(numbers[name] * (len(items) + 1) >> 64, []).append(new[name])
+            slot = (numbers[name] * (len(items) + 1)) >> 64
+            slots.setdefault(slot, []).append(new[name])
         for slot, texts in slots.items():
-            if slot or not items:
-                self.add_after(items[slot - 1] if items else head, gap, gap.join(texts))
+            text = gap.join(texts)
+            if not items:
+                self.add_after(head, gap, text)
+            elif slot == 0:
+                self.insert(items[0].start, text + gap)
             else:
-                self.insert(items[0].start, gap.join(texts) + gap)
+                self.add_after(items[slot - 1], gap, text)
 
     def keyword(self, word: str) -> str:
-        return word.upper() if self.source(self.root.items[0]).isupper() else word
+        """A PDDL keyword, in the case of the text's `define`."""
+        if self.source(self.root.items[0]).isupper():
+            return word.upper()
+        return word
 
     def with_section(self, head: str) -> "Document":
         """This document, or a new one with the section added, empty, where PDDL wants it."""
         if self.root.section(head):
             return self
         earlier = _SECTION_ORDER[: _SECTION_ORDER.index(head)]
-        before = [self.root.forms[0], *(form for form in self.root.forms if form.head in earlier)][-1]
-        self.add_after(before, self.gap(self.root.items[0], self.root.forms), f"({self.keyword(head)})")
+        before = self.root.forms[0]
+        for form in self.root.forms:
+            if form.head in earlier:
+                before = form
+        gap = self.gap(self.root.items[0], self.root.forms)
+        self.add_after(before, gap, f"({self.keyword(head)})")
         return Document(self.edited())
 
     def section(self, head: str) -> Form:
-        return next(form for form in self.root.forms if form.head == head)
+        """The first section with this head, which the text must have."""
+        for form in self.root.forms:
+            if form.head == head:
+                return form
+        raise KeyError(head)
 
     def spelling(self, examples: Iterable[SExpression]) -> Spelling:
+        """The style of these names. If none has a separator, the text's other names show which it prefers."""
         names = [self.source(example) for example in examples]
         joined = "".join(names)
-        if not {"-", "_"} & set(joined):
-            words = (word.text for form in self.root.forms[1:] for inner in form.walk() for word in inner.words)
-            joined = "".join(word for word in words if word[0].isalpha())
+        if "-" not in joined and "_" not in joined:
+            joined = "".join(self._names_in_sections())
         separator = "-" if joined.count("-") > joined.count("_") else "_"
-        return Spelling(separator, bool(names) and all(name.isupper() for name in names))
+        is_upper = bool(names) and all(name.isupper() for name in names)
+        return Spelling(separator, is_upper)
+
+    def _names_in_sections(self) -> list[str]:
+        """Every word that starts with a letter, but for the domain's or the problem's own name."""
+        names = []
+        for section in self.root.forms[1:]:
+            for form in section.walk():
+                for word in form.words:
+                    if word.text[0].isalpha():
+                        names.append(word.text)
+        return names
