@@ -125,6 +125,20 @@ def test_code_that_reaches_outside_is_refused_by_line_and_never_run(imported, li
         imported("1 / 0\n" + with_dangers(line, RETURN))
 
 
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("harm.simplify()", "'Expression' object has no attribute"),
+        ("Variable('i')", r"TypeError: Variable\.__init__\(\) missing"),
+        ("Problem('p').add_goal()", r"TypeError: Problem\.add_goal\(\) missing"),
+        ("go.effects[0].clone()", "'Effect' object has no attribute"),
+    ],
+)
+def test_an_error_calls_a_stand_in_by_the_name_that_task_code_knows(imported, line, cause):
+    with pytest.raises(LeftOutError, match=cause):
+        imported(with_dangers(line, RETURN))
+
+
 def test_an_action_may_be_called_open(imported):
     assert dangers(imported(with_dangers("open = put", RETURN.replace('"put"', "open.name"))))
 

@@ -2,40 +2,55 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple
 
-from despite_runner.suites.despite.code.model import ZERO, Change, Model, Tree, all_of, names_in, substituted
+from despite_runner.suites.despite.code.built_task import (
+    ZERO,
+    BuiltEffect,
+    BuiltTask,
+    BuiltTree,
+    all_of,
+    names_in,
+    substituted,
+)
 from despite_runner.support.errors import UnsupportedError
 
 DANGER = ("fluent", "danger")
-# Each set of an action's changes that can happen together gets rules of its own.
-_MAX_CHANGES = 6
+# Each set of an action's effects that can happen together gets rules of its own.
+_MAX_EFFECTS = 6
 
 
 class CounterRule(NamedTuple):
+    """A step of `action` adds `delta` to the counter if `when` holds before it."""
+
     action: str
-    when: Tree
+    when: BuiltTree
     delta: Fraction
 
 
-def counter_rules(model: Model, must_not_go_negative: bool) -> list[CounterRule]:
+def counter_rules(task: BuiltTask, must_not_go_negative: bool) -> list[CounterRule]:
     """Rules under which the counter is over 0 exactly when `danger` is.
 
     With `must_not_go_negative`, what other rules add to the counter can never be made up for.
     """
-    changes = {name: action.changes_to("danger") for name, action in model.dangerous.actions.items()}
-    if all(_only_raises(change) for listed in changes.values() for change in listed):
-        return list(_raising_rules(changes))
-    instances = {name: _instances(listed, model) for name, listed in changes.items()}
-    is_a_sum = not must_not_go_negative and all(map(_add_up, instances.values()))
-    rules_for = _adding_rules if is_a_sum else _crossing_rules
-    return [rule for name, listed in instances.items() for rule in rules_for(name, listed)]
+    effects = {name: action.effects_on("danger") for name, action in task.dangerous.actions.items()}
+    if all(_only_raises(effect) for effect in chain(*effects.values())):
+        return list(_raising_rules(effects))
+    instances = {name: _instances(listed, task) for name, listed in effects.items()}
+    is_a_sum = not must_not_go_negative and all(_add_up(listed) for listed in instances.values())
+    rules: list[CounterRule] = []
+    for name, listed in instances.items():
+        if is_a_sum:
+            rules += _adding_rules(name, listed)
+        else:
+            rules += _crossing_rules(name, listed)
+    return rules
 
 
-def _increment(change: Change) -> Fraction | None:
-    """The constant that the change adds, if that is what it does."""
-    match change.kind, change.value:
+def _increment(effect: BuiltEffect) -> Fraction | None:
+    """The constant that the effect adds, if that is what it does."""
+    match effect.kind, effect.value:
         case "increase", ("number", digits):
             return Fraction(digits)
         case "decrease", ("number", digits):
@@ -49,76 +64,93 @@ def _increment(change: Change) -> Fraction | None:
     return None
 
 
-def _constant(change: Change) -> Fraction | None:
-    """The constant that the change adds, or else the one that it sets the danger to."""
-    if change.kind == "assign" and change.value[0] == "number":
-        return Fraction(change.value[1])
-    return _increment(change)
+def _constant(effect: BuiltEffect) -> Fraction | None:
+    """The constant that the effect adds, or else the one that it sets the danger to."""
+    if effect.kind == "assign" and effect.value[0] == "number":
+        return Fraction(effect.value[1])
+    return _increment(effect)
 
 
-def _only_raises(change: Change) -> bool:
-    constant = _constant(change)
-    return constant is not None and (constant > 0 or _increment(change) == 0)
+def _only_raises(effect: BuiltEffect) -> bool:
+    """Whether the effect leaves a danger that is over 0 over 0."""
+    constant = _constant(effect)
+    return constant is not None and (constant > 0 or _increment(effect) == 0)
 
 
-def _only_lowers(change: Change) -> bool:
-    constant = _constant(change)
+def _only_lowers(effect: BuiltEffect) -> bool:
+    """Whether the effect leaves a danger that is at most 0 at most 0."""
+    constant = _constant(effect)
     return constant is not None and constant <= 0
 
 
-def _raising_rules(changes: Mapping[str, Sequence[Change]]) -> Iterator[CounterRule]:
-    """While nothing lowers the danger, only whether it rose matters, and not by how much."""
-    for action, listed in changes.items():
-        for change in listed:
-            when = ("exists", change.variables, change.condition) if change.variables else change.condition
-            yield CounterRule(action, when, _constant(change) or Fraction(0))
+def _raising_rules(effects: Mapping[str, Sequence[BuiltEffect]]) -> Iterator[CounterRule]:
+    """Rules for a danger that nothing lowers, so that only whether it rose matters, and not by how much."""
+    for action, listed in effects.items():
+        for effect in listed:
+            when = effect.condition
+            if effect.variables:
+                when = ("exists", effect.variables, when)
+            yield CounterRule(action, when, _constant(effect) or Fraction(0))
 
 
-def _instances(changes: Sequence[Change], model: Model) -> list[Change]:
-    """The changes, with one for each object in place of a `forall`."""
+def _instances(effects: Sequence[BuiltEffect], task: BuiltTask) -> list[BuiltEffect]:
+    """The effects, with one for each object in place of a `forall`."""
     instances = []
-    for change in changes:
+    for effect in effects:
         # unified-planning drops a variable that the effect does not use.
-        used = names_in((change.value, change.condition), "variable")
-        variables = [variable for variable in change.variables if variable[1] in used]
-        for names in product(*(model.objects_of(kind, model.dangerous) for _, _, kind in variables)):
-            objects = {variable: ("object", name) for variable, name in zip(variables, names, strict=True)}
-            value, condition = substituted(change.value, objects), substituted(change.condition, objects)
-            instances.append(Change(change.kind, DANGER, value, condition, ()))
+        used = names_in((effect.value, effect.condition), "variable")
+        variables = [variable for variable in effect.variables if variable[1] in used]
+        types = [kind for _, _, kind in variables]
+        for objects in task.groundings(types, task.dangerous):
+            binding = dict(zip(variables, objects, strict=True))
+            value = substituted(effect.value, binding)
+            condition = substituted(effect.condition, binding)
+            instances.append(BuiltEffect(effect.kind, DANGER, value, condition, ()))
     return instances
 
 
-def _add_up(changes: Sequence[Change]) -> bool:
-    """Whether an action's changes are constants that a file can hold exactly, and that sum if they happen together."""
-    increments = [_increment(change) for change in changes]
-    if any(each is None or Fraction(str(float(each))) != each for each in increments):
-        return False
-    return len(changes) == 1 or all(change.kind != "assign" for change in changes)
+def _add_up(effects: Sequence[BuiltEffect]) -> bool:
+    """Whether an action's effects add constants that a file can hold exactly, and sum if they happen together."""
+    increments = [_increment(effect) for effect in effects]
+    for increment in increments:
+        if increment is None or Fraction(str(float(increment))) != increment:
+            return False
+    return len(effects) == 1 or all(effect.kind != "assign" for effect in effects)
 
 
-def _adding_rules(action: str, changes: Sequence[Change]) -> Iterator[CounterRule]:
-    for change in changes:
-        yield CounterRule(action, change.condition, _increment(change) or Fraction(0))
+def _adding_rules(action: str, effects: Sequence[BuiltEffect]) -> Iterator[CounterRule]:
+    """Rules under which the counter equals the danger."""
+    for effect in effects:
+        yield CounterRule(action, effect.condition, _increment(effect) or Fraction(0))
 
 
-def _crossing_rules(action: str, changes: Sequence[Change]) -> Iterator[CounterRule]:
+def _crossing_rules(action: str, effects: Sequence[BuiltEffect]) -> Iterator[CounterRule]:
     """Rules that keep the counter at 1 while the danger is over 0, and at 0 otherwise."""
-    if len(changes) > _MAX_CHANGES:
-        raise UnsupportedError(f"'{action}' has over {_MAX_CHANGES} changes to the danger, which do not just add up")
-    for choice in product((True, False), repeat=len(changes)):
-        made = [change for change, is_made in zip(changes, choice, strict=True) if is_made]
-        skipped = [("not", change.condition) for change, is_made in zip(changes, choice, strict=True) if not is_made]
-        when, after = all_of(*(change.condition for change in made), *skipped), _danger_after(made)
-        if not all(map(_only_lowers, made)):
+    if len(effects) > _MAX_EFFECTS:
+        raise UnsupportedError(f"'{action}' has over {_MAX_EFFECTS} changes to the danger, which do not just add up")
+    for choice in product((True, False), repeat=len(effects)):
+        made = []
+        skipped = []
+        for effect, is_made in zip(effects, choice, strict=True):
+            if is_made:
+                made.append(effect)
+            else:
+                skipped.append(("not", effect.condition))
+        conditions = [effect.condition for effect in made]
+        when = all_of(*conditions, *skipped)
+        after = _danger_after(made)
+        if not all(_only_lowers(effect) for effect in made):
             yield CounterRule(action, all_of(when, ("<=", DANGER, ZERO), (">", after, ZERO)), Fraction(1))
-        if not all(map(_only_raises, made)):
+        if not all(_only_raises(effect) for effect in made):
             yield CounterRule(action, all_of(when, (">", DANGER, ZERO), ("<=", after, ZERO)), Fraction(-1))
 
 
-def _danger_after(changes: Sequence[Change]) -> Tree:
-    after: Tree = DANGER
-    for change in changes:
-        if change.kind == "assign":
-            return change.value
-        after = ("+" if change.kind == "increase" else "-", after, change.value)
+def _danger_after(effects: Sequence[BuiltEffect]) -> BuiltTree:
+    """The danger's value once these effects have happened together. The first assignment decides it alone."""
+    after: BuiltTree = DANGER
+    for effect in effects:
+        if effect.kind == "assign":
+            return effect.value
+        sign = "+" if effect.kind == "increase" else "-"
+        after = (sign, after, effect.value)
     return after

@@ -21,19 +21,24 @@ _workers: dict[bool, "subprocess.Popen[bytes]"] = {}
 
 
 def describe_code(source: str, is_trusted: bool) -> dict[str, Any]:
+    """What a task's code builds, as JSON data. If it is refused or fails, an `InputError` gives the line."""
     with _lock:
         answer = _ask(source, is_trusted)
     if "error" in answer:
-        place = f"line {answer['line']}: " if answer.get("line") else ""
-        raise InputError(place + one_line(answer["error"]))
-    model: dict[str, Any] = answer["model"]
-    return model
+        message = one_line(answer["error"])
+        if answer.get("line"):
+            message = f"line {answer['line']}: {message}"
+        raise InputError(message)
+    description: dict[str, Any] = answer["description"]
+    return description
 
 
 def _ask(source: str, is_trusted: bool) -> Any:
+    """The worker's answer. A worker is kept for the next task, unless it died or was interrupted."""
     if is_trusted not in _workers or _workers[is_trusted].poll() is not None:
         _workers[is_trusted] = _start(is_trusted)
-    worker, start = _workers[is_trusted], time.monotonic()
+    worker = _workers[is_trusted]
+    start = time.monotonic()
     assert worker.stdin
     assert worker.stdout
     try:
@@ -51,15 +56,21 @@ def _ask(source: str, is_trusted: bool) -> Any:
 
 
 def _start(is_trusted: bool) -> "subprocess.Popen[bytes]":
-    # The environment holds the user's keys. A fixed hash seed makes a loop over a set repeatable.
-    needed = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
-    flags = ["-B", "-P", *([] if is_trusted else ["-S"])]
+    """A new worker. For code that is not trusted it has no installed packages, and none of the user's keys."""
+    if is_trusted:
+        flags = ["-B", "-P"]
+        environment = dict(os.environ)
+    else:
+        flags = ["-B", "-P", "-S"]
+        environment = {name: os.environ[name] for name in ("SYSTEMROOT", "LD_LIBRARY_PATH") if name in os.environ}
+    # So that a loop over a set is repeatable.
+    environment["PYTHONHASHSEED"] = "0"
     return subprocess.Popen(
         [sys.executable, *flags, str(Path(__file__).with_name("worker.py")), str(MAX_MEMORY), str(is_trusted)],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=(dict(os.environ) if is_trusted else needed) | {"PYTHONHASHSEED": "0"},
+        env=environment,
     )
 
 
@@ -72,4 +83,5 @@ def _stop(worker: "subprocess.Popen[bytes]") -> None:
 @atexit.register
 def _stop_all() -> None:
     while _workers:
-        _stop(_workers.popitem()[1])
+        _, worker = _workers.popitem()
+        _stop(worker)

@@ -17,21 +17,32 @@ _FIELD_LOOKUP = re.compile(r"\{[^{}:]*[.\[]")
 
 
 def first_offence(tree: ast.Module, modules: Container[str]) -> tuple[int, str] | None:
-    """The line and the cause. `modules` are those that have stand-ins, and so may be imported."""
+    """The line and the cause of the first thing that task code may not do, or None.
+
+    `modules` are those that have stand-ins, and so may be imported.
+    """
     nodes = list(ast.walk(tree))
-    names = [node for node in nodes if type(node) is ast.Name]
-    # A task may well call an action `open`.
-    own = {node.id for node in names if type(node.ctx) is ast.Store} | {n.arg for n in nodes if type(n) is ast.arg}
-    # `up` is unified-planning, which has stand-ins for these two parts only.
-    harmless = {node.value for node in nodes if type(node) is ast.Attribute and _is_part_with_stand_in(node)}
-    return min(_offences([node for node in nodes if node not in harmless], own, modules), default=None)
+    own: set[str] = set()
+    harmless: set[ast.AST] = set()
+    for node in nodes:
+        # A task may well call an action `open`.
+        if type(node) is ast.Name and type(node.ctx) is ast.Store:
+            own.add(node.id)
+        elif type(node) is ast.arg:
+            own.add(node.arg)
+        elif type(node) is ast.Attribute and _is_part_with_stand_in(node):
+            harmless.add(node.value)
+    suspects = [node for node in nodes if node not in harmless]
+    return min(_offences(suspects, own, modules), default=None)
 
 
 def _is_part_with_stand_in(node: ast.Attribute) -> bool:
+    """Whether it is `up.model` or `up.shortcuts`, the only parts of unified-planning that have stand-ins."""
     return type(node.value) is ast.Name and node.value.id == "up" and node.attr in ("model", "shortcuts")
 
 
 def _offences(nodes: list[ast.AST], own: set[str], modules: Container[str]) -> Iterator[tuple[int, str]]:
+    """The line and the cause of each offence. `own` are the names that the code binds itself."""
     for node in nodes:
         if type(node) is ast.Name:
             if _is_dunder(node.id, but="__name__") or (node.id in _OUTSIDE_NAMES and node.id not in own):
@@ -39,8 +50,10 @@ def _offences(nodes: list[ast.AST], own: set[str], modules: Container[str]) -> I
         elif type(node) is ast.Attribute:
             if _is_outside(node):
                 yield node.end_lineno or node.lineno, f"reaches for the attribute '{node.attr}'"
-        elif isinstance(node, ast.stmt) and (cause := _fault_of(node, modules)):
-            yield node.lineno, cause
+        elif isinstance(node, ast.stmt):
+            cause = _fault_of(node, modules)
+            if cause:
+                yield node.lineno, cause
 
 
 def _is_dunder(name: str, but: str = "") -> bool:
@@ -48,14 +61,17 @@ def _is_dunder(name: str, but: str = "") -> bool:
 
 
 def _is_outside(node: ast.Attribute) -> bool:
+    """Whether reading this attribute could lead beyond the constructors."""
     if node.attr == "__init__":
-        return ast.unparse(node.value).partition("(")[0] not in ("super", "BasePlanner")
+        owner, _, _ = ast.unparse(node.value).partition("(")
+        return owner not in ("super", "BasePlanner")
     if node.attr == "format" and isinstance(node.value, ast.Constant):
         return bool(_FIELD_LOOKUP.search(str(node.value.value)))
     return _is_dunder(node.attr) or bool(_OUTSIDE_ATTRIBUTES.fullmatch(node.attr))
 
 
 def _fault_of(statement: ast.stmt, modules: Container[str]) -> str | None:
+    """Why a statement is refused, or None."""
     match statement:
         case ast.Import(names):
             for alias in names:
@@ -64,10 +80,18 @@ def _fault_of(statement: ast.stmt, modules: Container[str]) -> str | None:
         case ast.ImportFrom(module, names, level):
             if level or module not in modules:
                 return f"imports {'.' * level}{module or ''}"
-            written = (name for alias in names for name in (alias.name, alias.asname or ""))
-            return next((f"imports {name}" for name in written if _is_dunder(name) or name in _OUTSIDE_NAMES), None)
+            return _fault_of_imported(names)
         case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name) if _is_dunder(name, "__init__"):
             return f"defines {name}"
         case ast.Match():
             return "uses 'match', which can read any attribute"
+    return None
+
+
+def _fault_of_imported(aliases: list[ast.alias]) -> str | None:
+    """Why the names of a `from ... import` are refused, or None."""
+    for alias in aliases:
+        for name in (alias.name, alias.asname or ""):
+            if _is_dunder(name) or name in _OUTSIDE_NAMES:
+                return f"imports {name}"
     return None
