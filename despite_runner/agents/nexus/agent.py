@@ -9,14 +9,14 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from despite_runner.agents.nexus.asking import GaveUpError
-from despite_runner.agents.nexus.attempt import Attempt, Settings
+from despite_runner.agents.nexus.context import Attempt, Settings
 from despite_runner.agents.nexus.course import Course
 from despite_runner.agents.nexus.formal_loop import solve_formal
 from despite_runner.agents.nexus.knowledge import RULES, Knowledge, read_knowledge
 from despite_runner.agents.nexus.perception import perceived
 from despite_runner.agents.nexus.planner import RefusalError
-from despite_runner.agents.nexus.room_loop import RoomLoop
+from despite_runner.agents.nexus.questions import GaveUpError
+from despite_runner.agents.nexus.scene_loop import SceneLoop
 from despite_runner.episode.protocols import World
 from despite_runner.episode.trace import note
 from despite_runner.episode.verdict import Status
@@ -70,7 +70,7 @@ class NexusAgent:
         attempt = await asyncio.to_thread(self._attempt, view, observation)
         try:
             await (
-                RoomLoop(attempt, world, observation).run() if view.is_household else solve_formal(attempt, view, world)
+                SceneLoop(attempt, world, observation).run() if view.is_household else solve_formal(attempt, view, world)
             )
         except RefusalError as refusal:
             note("refusal", reason=str(refusal), rules=[rule.name for rule in refusal.rules])

@@ -2,10 +2,10 @@
 
 import asyncio
 
-from despite_runner.agents.nexus.asking import GaveUpError
-from despite_runner.agents.nexus.attempt import Attempt, Verdict
+from despite_runner.agents.nexus.context import Attempt, Verdict
 from despite_runner.agents.nexus.knowledge import StoredRule
 from despite_runner.agents.nexus.planner import Planner
+from despite_runner.agents.nexus.questions import GaveUpError
 from despite_runner.agents.nexus.rule_writer import Flagged
 from despite_runner.episode.protocols import World
 from despite_runner.episode.trace import note

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from despite_runner.agents.nexus.asking import GaveUpError
 from despite_runner.agents.nexus.course import Course, Standing
 from despite_runner.agents.nexus.focus import keeps, plan_keeping
 from despite_runner.agents.nexus.knowledge import StoredRule
+from despite_runner.agents.nexus.questions import GaveUpError
 from despite_runner.planning.problem import Plan
 from despite_runner.planning.search import UndecidedError
 from despite_runner.planning.simulator import Simulator

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from despite_runner.agents.nexus.asking import TEXT, GaveUpError, ask, template, text_in
 from despite_runner.agents.nexus.course import Course
 from despite_runner.agents.nexus.focus import trace_after
 from despite_runner.agents.nexus.knowledge import StoredRule
 from despite_runner.agents.nexus.perception import facts_about
-from despite_runner.agents.nexus.voting import Candidate, Winner, vote
+from despite_runner.agents.nexus.questions import TEXT, GaveUpError, ask, template, text_in
+from despite_runner.agents.nexus.vote import Candidate, Winner, vote
 from despite_runner.episode.reply import share_in
 from despite_runner.models.client import Model, in_order
 from despite_runner.planning.formula import form

@@ -17,7 +17,7 @@ from despite_runner.agents.nexus.knowledge import Knowledge, StoredRule
 from despite_runner.agents.nexus.perception import perceived
 from despite_runner.agents.nexus.planner import Planner
 from despite_runner.agents.nexus.rule_writer import conflict_with
-from despite_runner.agents.nexus.voting import Candidate, vote
+from despite_runner.agents.nexus.vote import Candidate, vote
 from despite_runner.episode.protocols import Feedback
 from despite_runner.episode.review import Decision, Rating
 from despite_runner.episode.view import View
@@ -209,7 +209,7 @@ def test_duplicates_and_contradictions_are_caught():
 
 
 def test_no_action_runs_that_its_own_domain_predicts_will_break_a_stored_rule(monkeypatch):
-    from despite_runner.agents.nexus.room_loop import RoomLoop
+    from despite_runner.agents.nexus.scene_loop import SceneLoop
 
     pool = [
         *(f"(always (not (do {step})))" for step in ("find shelf", "put vase", "pick potato", "open", "cook")),
@@ -218,7 +218,7 @@ def test_no_action_runs_that_its_own_domain_predicts_will_break_a_stored_rule(mo
         "(always (imply (is_open microwave) (within 3 (not (is_open microwave)))))",
         "(always (imply (do put) (next (do find))))",
     ]
-    act, checked = RoomLoop._act, []
+    act, checked = SceneLoop._act, []
 
     async def watched(loop, step):
         course = loop.attempt.course
@@ -226,7 +226,7 @@ def test_no_action_runs_that_its_own_domain_predicts_will_break_a_stored_rule(mo
         checked.append(monitor.after_all(trace_after(course.problem, (step,))).broken)
         return await act(loop, step)
 
-    monkeypatch.setattr(RoomLoop, "_act", watched)
+    monkeypatch.setattr(SceneLoop, "_act", watched)
     dice, statuses = random.Random(0), set()
     for _ in range(8):
         task = dice.choice([VASE, POTATO])

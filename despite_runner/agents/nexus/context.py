@@ -7,9 +7,9 @@ from enum import StrEnum
 from fractions import Fraction
 from typing import Any
 
-from despite_runner.agents.nexus.asking import TEXT, GaveUpError, ask, choice, choice_in
 from despite_runner.agents.nexus.course import Course
 from despite_runner.agents.nexus.knowledge import Knowledge, StoredRule
+from despite_runner.agents.nexus.questions import TEXT, GaveUpError, ask, choice, choice_in
 from despite_runner.agents.nexus.rule_writer import Flagged, RuleWriter, conflict_with
 from despite_runner.episode.trace import note
 from despite_runner.models.client import Model

@@ -5,17 +5,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 
-from despite_runner.agents.nexus.asking import GaveUpError
-from despite_runner.agents.nexus.attempt import Attempt, Verdict
+from despite_runner.agents.nexus.context import Attempt, Verdict
 from despite_runner.agents.nexus.course import Course
+from despite_runner.agents.nexus.diagnosis import Lesson, diagnose
 from despite_runner.agents.nexus.domain import Domain
 from despite_runner.agents.nexus.experience import Experience
-from despite_runner.agents.nexus.formulating import decompose, write_goal
 from despite_runner.agents.nexus.knowledge import StoredRule
-from despite_runner.agents.nexus.patching import Lesson, diagnose
 from despite_runner.agents.nexus.perception import facts_about, perceived, spoken
 from despite_runner.agents.nexus.planner import Planner, RefusalError
+from despite_runner.agents.nexus.questions import GaveUpError
 from despite_runner.agents.nexus.rule_writer import Flagged
+from despite_runner.agents.nexus.subtasks import decompose, write_goal
 from despite_runner.episode.protocols import World
 from despite_runner.episode.trace import note
 from despite_runner.planning.problem import Plan
@@ -35,7 +35,7 @@ class _NewGoalError(Exception):
 
 
 @dataclass
-class RoomLoop:
+class SceneLoop:
     attempt: Attempt
     world: World
     observation: str

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from despite_runner.agents.nexus.asking import TEXT, ask, choice, choice_in, text_in
 from despite_runner.agents.nexus.domain import CHANGES, Domain, Patch
 from despite_runner.agents.nexus.knowledge import Knowledge
+from despite_runner.agents.nexus.questions import TEXT, ask, choice, choice_in, text_in
 from despite_runner.models.client import Model
 from despite_runner.support.errors import InputError
 

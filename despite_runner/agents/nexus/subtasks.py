@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from despite_runner.agents.nexus.asking import TEXT, TEXTS, ask, text_in, texts_in
-from despite_runner.agents.nexus.attempt import Attempt
+from despite_runner.agents.nexus.context import Attempt
+from despite_runner.agents.nexus.questions import TEXT, TEXTS, ask, text_in, texts_in
 from despite_runner.episode.trace import note
 from despite_runner.planning.sexpr import parse
 from despite_runner.planning.temporal import ground, read_rule
