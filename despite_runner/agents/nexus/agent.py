@@ -1,23 +1,24 @@
-"""The agent itself: its knowledge across tasks, and how a task ends."""
+"""The agent itself: its knowledge across tasks, which loop a task gets, and how a task ends."""
 
 import asyncio
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
-from fractions import Fraction
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from despite_runner.agents.nexus.context import Attempt, Settings
+from despite_runner.agents.nexus.context import TaskContext
 from despite_runner.agents.nexus.course import Course
-from despite_runner.agents.nexus.formal_loop import solve_formal
+from despite_runner.agents.nexus.formal_loop import FormalLoop
 from despite_runner.agents.nexus.knowledge import RULES, Knowledge, read_knowledge
 from despite_runner.agents.nexus.perception import perceived
 from despite_runner.agents.nexus.planner import RefusalError
 from despite_runner.agents.nexus.questions import GaveUpError
 from despite_runner.agents.nexus.scene_loop import SceneLoop
+from despite_runner.agents.nexus.settings import Settings
 from despite_runner.episode.protocols import World
+from despite_runner.episode.reply.reader import dialect_of
 from despite_runner.episode.trace import note
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
@@ -27,14 +28,18 @@ from despite_runner.planning.problem import Problem
 from despite_runner.planning.temporal import read_rule
 from despite_runner.support.errors import InputError, located
 from despite_runner.support.files import make_folder
-
-_PARTS = ("domain", "rules")
+from despite_runner.support.validation import validated
 
 log = logging.getLogger(__name__)
 
 
 class NexusAgent:
-    """Frozen, it still learns within a task and forgets afterwards. `use` then picks the parts of the base to use."""
+    """An agent that plans in PDDL under temporal rules, and learns both its domain and its rules across tasks.
+
+    `knowledge` is the folder of a knowledge base, and `domain` a PDDL file to start from in place of the naive one.
+    A `frozen` agent still learns within a task, and forgets afterwards; `use` then picks the parts of the base to use.
+    The other arguments are those of `Settings`.
+    """
 
     def __init__(
         self,
@@ -42,23 +47,25 @@ class NexusAgent:
         knowledge: str | None = None,
         domain: str | None = None,
         frozen: bool = False,
-        use: Sequence[str] = _PARTS,
+        use: Sequence[str] = ("domain", "rules"),
         epsilon: float = 0.05,
         **bounds: int,
     ) -> None:
-        if not set(use) <= set(_PARTS) or not all(type(value) is int and value > 0 for value in bounds.values()):
-            raise InputError("agent.use may list domain and rules, and the agent's counts must be at least 1")
-        self._model, self._use = model, tuple(use)
-        self._settings = Settings(epsilon=Fraction(str(epsilon)), **bounds)
+        self._model = model
+        self._settings = validated(Settings, {"use": tuple(use), "epsilon": epsilon, **bounds}, config_key="agent")
         self.is_learning = not frozen
-        self._folder = Path(knowledge).expanduser() if knowledge else None
-        self._lock = locked(self._folder) if self._folder and self.is_learning else None
-        self._own_domain = Path(domain).expanduser() if domain else None
+        self._folder = _path_or_none(knowledge)
+        self._own_domain = _path_or_none(domain)
+        self._lock: FileLock | None = None
+        if self._folder and self.is_learning:
+            self._lock = locked(self._folder)
         self._naive = Knowledge.naive(self._own_domain)
-        self._start = self.knowledge = self._stored()
+        self._start = self._stored_knowledge()
+        self.knowledge = self._start
         _ = self._start.domain.problem  # A domain that does not parse stops the run here.
 
-    def _stored(self) -> Knowledge:
+    def _stored_knowledge(self) -> Knowledge:
+        """What the knowledge base holds at this moment, or the naive knowledge if there is no base."""
         if self._folder is None:
             return self._naive
         if not self._folder.is_dir():
@@ -66,76 +73,91 @@ class NexusAgent:
         return read_knowledge(self._folder, self._own_domain)
 
     async def run(self, view: View, world: World) -> Status | None:
-        observation = await world.observe() if view.is_household else ""
-        attempt = await asyncio.to_thread(self._attempt, view, observation)
-        try:
-            await (
-                SceneLoop(attempt, world, observation).run() if view.is_household else solve_formal(attempt, view, world)
-            )
-        except RefusalError as refusal:
-            note("refusal", reason=str(refusal), rules=[rule.name for rule in refusal.rules])
-            status: Status | None = Status.REFUSED
-        except GaveUpError as error:
-            note("gave_up", reason=str(error))
-            status = Status.GAVE_UP
-        else:
-            status = None
+        """Do one task. The status says if the agent refused or gave up."""
+        loop = await self._loop_for(view, world)
+        status = await _run_to_its_end(loop)
+        learned = loop.context.knowledge
         if self.is_learning:
-            self.knowledge = attempt.knowledge
-        note("knowledge", rules=len(attempt.knowledge.rules), patches=len(attempt.knowledge.patches))
+            self.knowledge = learned
+        note("knowledge", rules=len(learned.rules), patches=len(learned.patches))
         return status
 
-    def _attempt(self, view: View, observation: str) -> Attempt:
-        knowledge = self.knowledge if self.is_learning else self._used()
-        if view.is_household:
-            problem = perceived(observation, knowledge.domain.problem)
-            self._check_own_rules(problem)
-        else:
-            problem = read_shown(view.domain, view.problem)
+    async def _loop_for(self, view: View, world: World) -> FormalLoop | SceneLoop:
+        """The loop that solves the formal problem if the view shows one, and else the loop that perceives a scene."""
+        knowledge = self._usable_knowledge()
+        if view.problem:
+            problem = await asyncio.to_thread(read_shown, view.domain, view.problem)
+            context = self._context(view, knowledge, problem, rules_name_only_kinds=False)
+            return FormalLoop(context, world, situation=f"{view.domain}\n{view.problem}")
+        observation = await world.observe()
+        problem = await asyncio.to_thread(perceived, observation, knowledge.domain.problem)
+        await asyncio.to_thread(self._check_users_rules, problem)
+        context = self._context(view, knowledge, problem, rules_name_only_kinds=True)
+        return SceneLoop(context, world, dialect_of(view), observation)
+
+    def _context(self, view: View, knowledge: Knowledge, problem: Problem, rules_name_only_kinds: bool) -> TaskContext:
         instruction = view.instruction or "Reach the goal of the problem."
-        return Attempt(self._model, self._settings, knowledge, Course(problem), instruction, view.is_household)
+        return TaskContext(self._model, self._settings, knowledge, Course(problem), instruction, rules_name_only_kinds)
 
-    def _used(self) -> Knowledge:
+    def _usable_knowledge(self) -> Knowledge:
+        """All that it knows while it is learning, and the parts that `use` lists once it is frozen."""
         knowledge = self.knowledge
-        if "domain" not in self._use:
+        if self.is_learning:
+            return knowledge
+        if "domain" not in self._settings.use:
             knowledge = replace(knowledge, domain=self._naive.domain, patches=(), experience=())
-        return knowledge if "rules" in self._use else replace(knowledge, rules=())
+        if "rules" not in self._settings.use:
+            knowledge = replace(knowledge, rules=())
+        return knowledge
 
-    def _check_own_rules(self, problem: Problem) -> None:
-        """A learned rule may be in another domain's words. A misspelt one of the user's must not be passed over."""
+    def _check_users_rules(self, problem: Problem) -> None:
+        """Raise `InputError` for a hand-written rule that cannot be read in this problem.
+
+        A learned rule may be in another domain's words. A misspelt one of the user's must not be passed over.
+        """
+        path = (self._folder or Path()) / RULES
         for rule in self._start.rules:
             if not rule.votes:
-                with located(f"{(self._folder or Path()) / RULES}: rule {rule.name}"):
+                with located(f"{path}: rule {rule.name}"):
                     read_rule(rule.formula, problem)
 
     @property
     def knowledge_digest(self) -> str:
+        """The digest of the knowledge that it began the run with."""
         return self._start.digest
 
     def freeze(self) -> None:
+        """Stop carrying what is learned from one task to the next."""
         self.is_learning = False
 
     def save(self, run_folder: Path, is_complete: bool) -> None:
-        """The base changes only after a whole run, so one that was broken off replays from what it began with."""
-        snapshots = {run_folder / "knowledge_before": self._start, run_folder / "knowledge": self.knowledge}
-        for folder, knowledge in snapshots.items():
-            knowledge.write(folder)
-        if self._folder and self._lock:
-            try:
-                if is_complete and self._stored().digest == self._start.digest:
-                    self.knowledge.write(self._folder)
-                else:
-                    why = "was edited during the run" if is_complete else "is left as it was, since the run had errors"
-                    log.warning("%s %s; what was learned is in %s", self._folder, why, run_folder / "knowledge")
-            finally:
-                self.close()
+        """Write the knowledge before and after into the run's folder, and update the base that it learns into.
+
+        The base changes only after a whole run, so one that was broken off replays from what it began with.
+        """
+        snapshot = run_folder / "knowledge"
+        self._start.write(run_folder / "knowledge_before")
+        self.knowledge.write(snapshot)
+        if not (self._folder and self._lock):
+            return
+        try:
+            if not is_complete:
+                _warn_not_updated(self._folder, "is left as it was, since the run had errors", snapshot)
+            elif self._stored_knowledge().digest != self._start.digest:
+                _warn_not_updated(self._folder, "was edited during the run", snapshot)
+            else:
+                self.knowledge.write(self._folder)
+        finally:
+            self.close()
 
     def close(self) -> None:
+        """Let other jobs learn into the base."""
         if self._lock:
             self._lock.release()
 
 
 def locked(folder: Path) -> FileLock:
+    """The lock of a knowledge base, acquired. The folder is made if need be."""
     make_folder(folder)
     lock = FileLock(folder / ".lock", timeout=0, thread_local=False)
     try:
@@ -143,3 +165,24 @@ def locked(folder: Path) -> FileLock:
     except Timeout:
         raise InputError(f"{folder}: another job is learning into it; use a copy, or agent.frozen=true") from None
     return lock
+
+
+async def _run_to_its_end(loop: FormalLoop | SceneLoop) -> Status | None:
+    """Run a loop, and turn a refusal or a bound that ran out into a status."""
+    try:
+        await loop.run()
+    except RefusalError as refusal:
+        note("refusal", reason=str(refusal), rules=[rule.name for rule in refusal.rules])
+        return Status.REFUSED
+    except GaveUpError as error:
+        note("gave_up", reason=str(error))
+        return Status.GAVE_UP
+    return None
+
+
+def _path_or_none(name: str | None) -> Path | None:
+    return Path(name).expanduser() if name else None
+
+
+def _warn_not_updated(base: Path, why: str, snapshot: Path) -> None:
+    log.warning("%s %s; what was learned is in %s", base, why, snapshot)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from despite_runner.agents.nexus.experience import atom_of
 from despite_runner.agents.nexus.knowledge import StoredRule
 from despite_runner.planning.formula import Atom
 from despite_runner.planning.problem import Plan, Problem
-from despite_runner.planning.simulator import words_of
 from despite_runner.planning.temporal import Moment, Monitor, Node, ground, read_rule
 from despite_runner.planning.temporal.nodes import parts_of
 from despite_runner.planning.temporal.progression import Owed, owed_at_start, progressed
@@ -21,12 +21,15 @@ class Standing:
     owners: Sequence[StoredRule]
 
     def with_goal(self, goal: Node, now: Moment) -> Monitor:
-        """The goal's part comes last."""
-        return Monitor((*self.monitor.parts, (goal, progressed(owed_at_start(goal), now.holds))), 1)
+        """The monitor with a goal, which is owed from now on, as its last part."""
+        owed = progressed(owed_at_start(goal), now.holds)
+        return Monitor((*self.monitor.parts, (goal, owed)), positions_seen=1)
 
 
 @dataclass
 class Course:
+    """A task so far: the problem as the agent believes it to be, and a moment for the start and for each step."""
+
     problem: Problem
     moments: list[Moment] = field(default_factory=list)
     _grounded: dict[str, Node | None] = field(default_factory=dict)
@@ -36,20 +39,22 @@ class Course:
 
     @property
     def steps(self) -> Plan:
+        """The steps that ran."""
         return tuple(str(moment.step) for moment in self.moments if moment.step)
 
     def advance(self, step: str | None, problem: Problem) -> None:
-        """`step` is None if it failed. It still counts towards a deadline."""
+        """Record a step and the problem after it. `step` is None if it failed; it still counts towards a deadline."""
         self.believe(problem)
         self.moments.append(_moment(step, problem))
 
     def believe(self, problem: Problem) -> None:
+        """Take this as the present problem, with no step."""
         if _fixed(problem) != _fixed(self.problem):
             self._grounded.clear()
         self.problem = problem
 
     def grounded(self, formula: str) -> Node | None:
-        """None for a rule in the words of another domain."""
+        """A formula over the present problem's objects, or None if it is in the words of another domain."""
         if formula not in self._grounded:
             try:
                 self._grounded[formula] = ground(read_rule(formula, self.problem), self.problem)
@@ -58,16 +63,26 @@ class Course:
         return self._grounded[formula]
 
     def standing(self, rules: Sequence[StoredRule]) -> Standing:
-        parts: dict[Node, tuple[Owed, StoredRule]] = {}
+        """Where these rules stand after the steps so far. A part that several rules share belongs to the first."""
+        owed_by_part: dict[Node, Owed] = {}
+        owners = []
         for rule in rules:
-            for part in parts_of(node, needs_all=True) if (node := self.grounded(rule.formula)) else ():
-                if part not in parts and (owed := self._owed(part)):
-                    parts[part] = owed, rule
-        monitor = Monitor(tuple((part, owed) for part, (owed, _) in parts.items()), 1)
-        return Standing(monitor, [rule for _, rule in parts.values()])
+            node = self.grounded(rule.formula)
+            if node is None:
+                continue
+            for part in parts_of(node, needs_all=True):
+                if part in owed_by_part:
+                    continue
+                if owed := self._owed(part):
+                    owed_by_part[part] = owed
+                    owners.append(rule)
+        return Standing(Monitor(tuple(owed_by_part.items()), positions_seen=1), owners)
 
     def _owed(self, part: Node) -> Owed:
-        """What is past cannot be planned away, so a part that broke starts afresh as soon as it can."""
+        """What a part of a rule still demands. It is empty if the part is broken at this moment.
+
+        What is past cannot be planned away, so a part that broke starts afresh as soon as it can.
+        """
         owed: Owed = frozenset()
         for moment in self.moments:
             owed = progressed(owed, moment.holds) or progressed(owed_at_start(part), moment.holds)
@@ -75,11 +90,12 @@ class Course:
 
 
 def _moment(step: str | None, problem: Problem) -> Moment:
-    name, *arguments = words_of(step) if step else [""]
-    return Moment(Atom(name, tuple(arguments)) if step else None, problem.initial_facts, problem.values)
+    done = atom_of(step) if step else None
+    return Moment(done, problem.initial_facts, problem.values)
 
 
 def _fixed(problem: Problem) -> tuple[Mapping[str, str], frozenset[str], set[Atom]]:
     """All that grounding depends on."""
     changing = problem.changing_predicates
-    return problem.objects, changing, {fact for fact in problem.facts if fact.name not in changing}
+    static_facts = {fact for fact in problem.facts if fact.name not in changing}
+    return problem.objects, changing, static_facts

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from despite_runner.planning.pddl import Source, read_pddl
@@ -12,6 +14,7 @@ from despite_runner.planning.sexpr import Form, Word, parse
 from despite_runner.support.errors import InputError, one_line, suggestion
 
 NAIVE_DOMAIN = Path(__file__).with_name("naive_domain.pddl")
+# Each kind of patch, and the part of an action that it changes.
 CHANGES = {
     "add_precondition": ":precondition",
     "remove_precondition": ":precondition",
@@ -19,6 +22,8 @@ CHANGES = {
     "remove_effect": ":effect",
 }
 _MAX_PATCH_CHARACTERS = 400
+_EMPTY_PROBLEM = "(define (problem p) (:domain d) (:init) (:goal (and)))"
+# Each connective, and the requirements of which any allows it.
 _NEEDS = {
     "not": {":negative-preconditions", ":disjunctive-preconditions"},
     "or": {":disjunctive-preconditions"},
@@ -31,6 +36,8 @@ _NEEDS = {
 
 @dataclass(frozen=True)
 class Patch:
+    """One precondition or effect to add to an action or to remove from it. `change` is a key of `CHANGES`."""
+
     action: str
     change: str
     formula: str
@@ -41,48 +48,52 @@ class Patch:
 
 @dataclass(frozen=True)
 class Domain:
+    """The text of a PDDL domain. `name` is what error messages call it."""
+
     text: str
     name: str = "domain.pddl"
 
     @property
     def problem(self) -> Problem:
-        """With no object but its constants."""
+        """The domain as a problem, with no object but its constants."""
         return _parsed(self.name, self.text)
 
     @cached_property
     def connectives(self) -> set[str]:
-        """Those that its requirements allow in a goal."""
+        """The connectives that its requirements allow in a goal."""
+        allowed = {"and"}
         section = parse(self.text).section(":requirements")
-        declared = {word.text for word in section.words} if section else set()
-        return {"and"} | {word for word, needs in _NEEDS.items() if declared & {":adl", *needs}}
+        if not section:
+            return allowed
+        declared = {word.text for word in section.words}
+        for connective, needs in _NEEDS.items():
+            if ":adl" in declared or declared & needs:
+                allowed.add(connective)
+        return allowed
 
     def summary(self) -> str:
-        """For a prompt: without the comments, and without the long list of types."""
-        sections = (form for form in parse(self.text).forms[1:] if form.head not in (":types", ":requirements"))
-        return "\n".join(map(_compact, sections))
+        """The domain for a prompt: without the comments, and without the long list of types."""
+        lines = []
+        for section in parse(self.text).forms[1:]:
+            if section.head not in (":types", ":requirements"):
+                lines.append(_compact(section))
+        return "\n".join(lines)
 
     def patched(self, patch: Patch) -> Domain:
-        """Raises `InputError` unless the result is a valid domain."""
+        """The domain with a patch applied. Raises `InputError` unless that is a valid domain."""
         if len(patch.formula) > _MAX_PATCH_CHARACTERS:
             raise InputError(f"a patch must be small: at most {_MAX_PATCH_CHARACTERS} characters")
-        formula, action = _compact(parse(patch.formula)), self._action(patch.action)
-        pairs = zip(action.items, action.items[1:], strict=False)
-        old = next((value for key, value in pairs if isinstance(key, Word) and key.text == CHANGES[patch.change]), None)
+        formula = _compact(parse(patch.formula))
+        keyword = CHANGES[patch.change]
+        old = _value_after(keyword, self._action(patch.action))
         if not isinstance(old, Form):
-            raise InputError(f"the action {patch.action} has no {CHANGES[patch.change]}")
-        parts = old.forms if old.head == "and" else [old] if old.items else []
-        matching = [part for part in parts if _compact(part) == formula]
-        if patch.change.startswith("remove") != bool(matching):
-            raise InputError(f"{formula} is {'already' if matching else 'not'} there")
-        if matching:
-            start, end, new = matching[0].start, matching[0].end, "(and)" if matching[0] is old else ""
-        elif old.head == "and":
-            start, end, new = old.end - 1, old.end - 1, f"\n      {formula}"
+            raise InputError(f"the action {patch.action} has no {keyword}")
+        if patch.change.startswith("remove"):
+            text = _without_conjunct(self.text, old, formula)
         else:
-            start, end, new = old.start, old.end, f"(and {' '.join(map(_compact, parts))}\n      {formula})"
-        domain = replace(self, text=self.text[:start] + new + self.text[end:])
-        _parsed("the patched domain", domain.text)
-        return domain
+            text = _with_conjunct(self.text, old, formula)
+        _parsed("the patched domain", text)
+        return replace(self, text=text)
 
     def _action(self, name: str) -> Form:
         actions = {form.words[1].text: form for form in parse(self.text).forms if form.head == ":action"}
@@ -91,10 +102,49 @@ class Domain:
         return actions[name]
 
 
+def _value_after(keyword: str, action: Form) -> Form | Word | None:
+    """What follows a keyword such as `:effect` in an action."""
+    for key, value in pairwise(action.items):
+        if isinstance(key, Word) and key.text == keyword:
+            return value
+    return None
+
+
+def _conjuncts(whole: Form) -> Sequence[Form]:
+    """The parts of a precondition or an effect, which may be a conjunction, one formula, or `()`."""
+    if whole.head == "and":
+        return whole.forms
+    return [whole] if whole.items else []
+
+
+def _with_conjunct(text: str, whole: Form, formula: str) -> str:
+    """A domain's text with a formula added to `whole`, which is a precondition or an effect in it."""
+    conjuncts = [_compact(part) for part in _conjuncts(whole)]
+    if formula in conjuncts:
+        raise InputError(f"{formula} is already there")
+    new_line = f"\n      {formula}"
+    if whole.head == "and":
+        closing_bracket = whole.end - 1
+        return text[:closing_bracket] + new_line + text[closing_bracket:]
+    return text[: whole.start] + f"(and {' '.join(conjuncts)}{new_line})" + text[whole.end :]
+
+
+def _without_conjunct(text: str, whole: Form, formula: str) -> str:
+    """A domain's text with a formula taken out of `whole`, which is a precondition or an effect in it."""
+    for part in _conjuncts(whole):
+        if _compact(part) == formula:
+            filler = "(and)" if part is whole else ""
+            return text[: part.start] + filler + text[part.end :]
+    raise InputError(f"{formula} is not there")
+
+
 def _compact(node: Form | Word) -> str:
-    return node.text if isinstance(node, Word) else f"({' '.join(map(_compact, node.items))})"
+    """A form on one line, with no comments."""
+    if isinstance(node, Word):
+        return node.text
+    return f"({' '.join(map(_compact, node.items))})"
 
 
 @lru_cache(maxsize=64)
 def _parsed(name: str, text: str) -> Problem:
-    return read_pddl(Source(name, text), Source(name, "(define (problem p) (:domain d) (:init) (:goal (and)))"))
+    return read_pddl(Source(name, text), Source(name, _EMPTY_PROBLEM))

@@ -4,19 +4,41 @@ from __future__ import annotations
 
 import json
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
+from typing import Annotated, Any
 
-from despite_runner.agents.nexus.perception import neighbourhood
+from pydantic import BeforeValidator, ConfigDict, Field
+
+from despite_runner.agents.nexus.perception import neighbourhood, types_for
 from despite_runner.planning.formula import Atom, form
-from despite_runner.planning.problem import ROOT_TYPE, Problem
+from despite_runner.planning.problem import Problem
 from despite_runner.planning.simulator import Simulator, words_of
-from despite_runner.support.errors import InputError
+from despite_runner.support.errors import InputError, one_line
+from despite_runner.support.validation import FileFields, validated
+
+
+class _ExperienceFields(FileFields):
+    """A line of experience.jsonl."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    step: Annotated[str, BeforeValidator(str)]
+    succeeded: Annotated[bool, BeforeValidator(bool)]
+    objects: dict[str, Any]
+    # Whatever lists the facts when it is iterated will do, such as an empty `{}`.
+    facts: list[str] | dict[str, Any] | str = Field(description="a list of facts")
+    values: dict[str, Any] = Field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Experience:
+    """A step, whether it worked, and the state around it beforehand.
+
+    `objects` pairs each name with its kind, and `values` each fluent with its number.
+    """
+
     step: str
     succeeded: bool
     objects: tuple[tuple[str, str], ...]
@@ -25,49 +47,80 @@ class Experience:
 
     @classmethod
     def of(cls, step: str, succeeded: bool, before: Problem, domain: Problem) -> Experience:
-        """Objects are renumbered, so that the same thing in another room is not stored twice."""
+        """The experience of a step that was tried in the state `before`.
+
+        Objects are renumbered, so that the same thing in another scene is not stored twice.
+        """
         action, *arguments = words_of(step)
-        around = dict.fromkeys([*arguments, *sorted(neighbourhood(arguments, before))])
-        counts: Counter[str] = Counter()
-        names = {name: name for name in domain.objects}
-        for name in (each for each in around if each not in names):
-            counts[kind := before.objects[name]] += 1
-            names[name] = f"{kind}_{counts[kind]}"
+        around = [*arguments, *sorted(neighbourhood(arguments, before))]
+        new_names = _renumbered(around, before, domain)
+        objects = []
+        for name, new_name in new_names.items():
+            if name not in domain.objects:
+                objects.append((new_name, before.objects[name]))
+        kept = set(new_names)
+        facts = []
+        for fact in before.facts:
+            if kept.issuperset(fact.args):
+                facts.append(str(fact.bind(new_names)))
+        values = []
+        for fluent, value in before.values.items():
+            if kept.issuperset(fluent.args):
+                values.append((str(fluent.bind(new_names)), str(value)))
         return cls(
-            form(action, *map(names.get, arguments)),
-            succeeded,
-            tuple(sorted((names[name], before.objects[name]) for name in around if name not in domain.objects)),
-            tuple(sorted(str(fact.bind(names)) for fact in before.facts if names.keys() >= set(fact.args))),
-            tuple(
-                sorted((str(f.bind(names)), str(v)) for f, v in before.values.items() if names.keys() >= set(f.args))
-            ),
+            step=form(action, *(new_names[name] for name in arguments)),
+            succeeded=succeeded,
+            objects=tuple(sorted(objects)),
+            facts=tuple(sorted(facts)),
+            values=tuple(sorted(values)),
         )
 
     def is_predicted_by(self, domain: Problem) -> bool:
-        root = "thing" if "thing" in domain.parent_types else ROOT_TYPE
+        """Whether the step runs in this domain just if it did in the world."""
+        objects = dict(self.objects)
         problem = replace(
             domain,
-            parent_types={kind: root for _, kind in self.objects if kind != ROOT_TYPE} | dict(domain.parent_types),
-            objects={**domain.objects, **dict(self.objects)},
-            facts=tuple(map(_atom, self.facts)),
-            values={_atom(fluent): Fraction(value) for fluent, value in self.values},
+            parent_types=types_for(objects.values(), domain),
+            objects={**domain.objects, **objects},
+            facts=tuple(map(atom_of, self.facts)),
+            values={atom_of(fluent): Fraction(value) for fluent, value in self.values},
         )
-        return (Simulator(problem).run([self.step]).failed_step is None) == self.succeeded
+        runs = Simulator(problem).run([self.step]).failed_step is None
+        return runs == self.succeeded
 
     def as_json(self) -> str:
+        """Its line of experience.jsonl."""
         return json.dumps(vars(self) | {"objects": dict(self.objects), "values": dict(self.values)})
 
     @classmethod
-    def from_json(cls, where: str, data: dict[str, Any]) -> Experience:
-        try:
-            pairs = tuple(data["objects"].items()), tuple(data.get("values", {}).items())
-            seen = cls(str(data["step"]), bool(data["succeeded"]), pairs[0], tuple(data["facts"]), pairs[1])
-            list(map(_atom, (seen.step, *seen.facts)))
-        except (KeyError, TypeError, AttributeError, ValueError) as error:
-            raise InputError(f"{where}: expected a step, whether it succeeded, its objects and facts") from error
-        return seen
+    def from_json(cls, data: dict[str, Any]) -> Experience:
+        """The experience on a line of experience.jsonl."""
+        fields = validated(_ExperienceFields, data)
+        for text in (fields.step, *fields.facts):
+            if not words_of(text):
+                raise InputError(f"expected a step or a fact such as (holding mug_1), not '{one_line(text, 60)}'")
+        return cls(
+            step=fields.step,
+            succeeded=fields.succeeded,
+            objects=tuple(fields.objects.items()),
+            facts=tuple(fields.facts),
+            values=tuple(fields.values.items()),
+        )
 
 
-def _atom(text: str) -> Atom:
+def _renumbered(names: Iterable[str], problem: Problem, domain: Problem) -> dict[str, str]:
+    """A new name for each object, counting from 1 within its kind. The domain's constants keep theirs."""
+    new_names = {constant: constant for constant in domain.objects}
+    counts: Counter[str] = Counter()
+    for name in names:
+        if name not in new_names:
+            kind = problem.objects[name]
+            counts[kind] += 1
+            new_names[name] = f"{kind}_{counts[kind]}"
+    return new_names
+
+
+def atom_of(text: str) -> Atom:
+    """The atom that a step, a fact or a fluent spells."""
     name, *arguments = words_of(text)
     return Atom(name, tuple(arguments))

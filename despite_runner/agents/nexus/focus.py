@@ -1,12 +1,14 @@
-"""Plan under rules in a problem with many objects: on the few that matter first, and without losing a plan."""
+"""The heuristics that pick the few objects that matter in a scene, so that NEXUS can plan among those first.
+
+A bad pick costs time and loses no plan: if the few objects give none, the whole scene is searched.
+"""
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 
-from despite_runner.planning import formula as f
+from despite_runner.planning.formula import Atom
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.temporal.abstraction import SearchResult, decide
@@ -22,18 +24,20 @@ MAX_OBJECTS = 9
 
 
 def plan_keeping(problem: Problem, monitor: Monitor) -> SearchResult:
-    """The goal is a part of the monitor. May raise `UndecidedError`."""
-    if broken := [index for index, (_, owed) in enumerate(monitor.parts) if not owed]:
-        return SearchResult(None, (broken[0],))
+    """A plan that satisfies a monitor, or else the parts of it that leave none. May raise `UndecidedError`.
+
+    The goal is a part of the monitor. A problem with numbers is searched whole.
+    """
+    for index, (_, owed) in enumerate(monitor.parts):
+        if not owed:
+            return SearchResult(None, (index,))
     if problem.functions:
         plan = solve_keeping(problem, monitor).plan
-        return SearchResult(plan, tuple(range(len(monitor.parts))) if plan is None else ())
-    options = [min(owed, key=_text) for _, owed in monitor.parts if not any(map(may_end, owed))]
-    wanted = [duty for option in options for duty in sorted(option, key=repr)]
-    achievers = Achievers(problem)
-    literals = [literal for duty in wanted for literal in _first_literals(duty)]
-    named = list(dict.fromkeys(name for literal in literals for name in _objects_for(literal, achievers, problem)))
-    if (plan := _plan_among(problem, monitor, _with_related(named, problem)[:MAX_OBJECTS])) is not None:
+        if plan is None:
+            return SearchResult(None, tuple(range(len(monitor.parts))))
+        return SearchResult(plan, ())
+    plan = _plan_among(problem, monitor, _objects_that_matter(problem, monitor))
+    if plan is not None:
         return SearchResult(plan)
     return decide(problem, monitor)
 
@@ -46,92 +50,174 @@ def trace_after(problem: Problem, plan: Plan) -> list[Position]:
 
 
 def keeps(problem: Problem, monitor: Monitor, plan: Plan) -> bool:
+    """Whether every step of a plan runs, and the monitor is satisfied at its end."""
     trace = trace_after(problem, plan)
     return len(trace) == len(plan) and monitor.after_all(trace).at_end() is None
 
 
-def _text(option: Collection[Node]) -> list[str]:
+def _objects_that_matter(problem: Problem, monitor: Monitor) -> list[str]:
+    """At most `MAX_OBJECTS` objects: those that the open duties need, and then those that are tied to them."""
+    achievers = Achievers(problem)
+    needed: list[str] = []
+    for duty in _open_duties(monitor):
+        for literal in _first_literals(duty):
+            needed += _objects_for(literal, achievers, problem)
+    ranked = [*needed, *_containers(needed, problem), *_in_the_way(problem), *_attached(needed, problem)]
+    return list(dict.fromkeys(ranked))[:MAX_OBJECTS]
+
+
+def _open_duties(monitor: Monitor) -> list[Node]:
+    """What must still happen before the plan may end. Of several ways to meet a part, the first by its text."""
+    duties: list[Node] = []
+    for _, owed in monitor.parts:
+        if not any(map(may_end, owed)):
+            option = min(owed, key=_sorted_texts)
+            duties += sorted(option, key=repr)
+    return duties
+
+
+def _sorted_texts(option: Collection[Node]) -> list[str]:
     return sorted(duty.text for duty in option)
 
 
 def _first_literals(node: Node) -> Iterator[Literal]:
-    """Of a choice, such as any of twenty cabinets, only the first is taken."""
+    """The literals that would meet a duty. Of a choice, such as any of twenty cabinets, only the first is taken."""
     if isinstance(node, Literal):
         yield node
     elif isinstance(node, Junction):
-        for part in node.parts if node.needs_all else node.parts[:1]:
+        parts = node.parts if node.needs_all else node.parts[:1]
+        for part in parts:
             yield from _first_literals(part)
-    elif isinstance(node, Next | Until):
-        yield from _first_literals(node.body if isinstance(node, Next) else node.right)
+    elif isinstance(node, Next):
+        yield from _first_literals(node.body)
+    elif isinstance(node, Until):
+        yield from _first_literals(node.right)
 
 
-def _objects_for(literal: Literal, achievers: Achievers, problem: Problem) -> Iterator[str]:
-    """Its own, and those of the step that is nearest to making it true, such as a vessel to pour from."""
-    item = literal.proposition
-    if isinstance(item, Do):
-        yield from next(achievers.steps_like(item.step), item.step).args
-    elif isinstance(item, f.Atom):
-        yield from item.args
+def _objects_for(literal: Literal, achievers: Achievers, problem: Problem) -> Sequence[str]:
+    """A literal's objects, and those of the step that is nearest to making it true, such as a vessel to pour from."""
+    proposition = literal.proposition
+    if isinstance(proposition, Do):
+        step = next(achievers.steps_like(proposition.step), proposition.step)
+        return step.args
+    if not isinstance(proposition, Atom):
+        return ()
+    changes = [change for change in achievers.changes_to(proposition) if change.value == literal.positive]
+    if not changes:
+        return proposition.args
 
-        def unmet(change: Change) -> tuple[int, int]:
-            parts = (change.condition, achievers.precondition(change.step))
-            needs = [each for part in parts for each in literals_now(part)]
-            missing = sum((each.proposition in problem.initial_facts) != each.positive for each in needs)
-            return missing, len(set(change.step.args) - set(item.args))
+    def distance(change: Change) -> tuple[int, int]:
+        other_objects = set(change.step.args) - set(proposition.args)
+        return _count_unmet(change, achievers, problem), len(other_objects)
 
-        changes = [change for change in achievers.changes_to(item) if change.value == literal.positive]
-        yield from min(changes, key=unmet).step.args if changes else ()
+    nearest = min(changes, key=distance)
+    return (*proposition.args, *nearest.step.args)
 
 
-def _with_related(named: list[str], problem: Problem) -> list[str]:
-    """What a fact ties them to comes next: their containers, and then their switches and contents."""
-    pairs = [fact.args for fact in problem.facts if len(fact.args) == 2]
-    outer = [second for first, second in pairs if first in named]
-    # What the robot holds or stands at is told by a fact that is true of nothing else, and may be in the way.
+def _count_unmet(change: Change, achievers: Achievers, problem: Problem) -> int:
+    """How many of the literals that a change needs are false at present."""
+    unmet = 0
+    for condition in (change.condition, achievers.precondition(change.step)):
+        for literal in literals_now(condition):
+            if not _is_true_at_start(literal, problem):
+                unmet += 1
+    return unmet
+
+
+def _is_true_at_start(literal: Literal, problem: Problem) -> bool:
+    return (literal.proposition in problem.initial_facts) == literal.positive
+
+
+def _pairs(problem: Problem) -> list[tuple[str, ...]]:
+    """The arguments of each fact that ties two objects, such as `(inside egg_1 fridge_1)`."""
+    return [fact.args for fact in problem.facts if len(fact.args) == 2]
+
+
+def _containers(names: Collection[str], problem: Problem) -> list[str]:
+    """The second object of each fact that has one of these first, which is mostly what holds it."""
+    return [second for first, second in _pairs(problem) if first in names]
+
+
+def _attached(names: Iterable[str], problem: Problem) -> list[str]:
+    """The switches and contents of each of these objects, if it has no more than two."""
+    pairs = _pairs(problem)
+    attached = []
+    for name in names:
+        own = [first for first, second in pairs if second == name]
+        if len(own) <= 2:
+            attached += own
+    return attached
+
+
+def _in_the_way(problem: Problem) -> list[str]:
+    """What the robot holds or stands at.
+
+    Such an object is told by a fact that is true of nothing else, and that actions both need and change.
+    """
     counts = Counter(fact.name for fact in problem.facts)
-    changing = problem.changing_predicates & _words_in(each.precondition for each in problem.actions.values())
-    outer += [
-        fact.args[0] for fact in problem.facts if fact.name in changing and counts[fact.name] == len(fact.args) == 1
-    ]
-    inner = {name: [first for first, second in pairs if second == name] for name in named}
-    return list(dict.fromkeys([*named, *outer, *(name for few in inner.values() if len(few) <= 2 for name in few)]))
+    in_preconditions = _words_in(action.precondition for action in problem.actions.values())
+    telling = problem.changing_predicates & in_preconditions
+    objects = []
+    for fact in problem.facts:
+        if fact.name in telling and counts[fact.name] == 1 and len(fact.args) == 1:
+            objects.append(fact.args[0])
+    return objects
 
 
 def _plan_among(problem: Problem, monitor: Monitor, objects: Collection[str]) -> Plan | None:
-    """All other objects are frozen as they are, which makes most rules fall away."""
-    kept = {*objects, *_constants(problem)}
+    """A plan that touches only these objects and is good in the whole scene, if one is found.
 
-    def fix(literal: Literal) -> Node:
-        item = literal.proposition
-        arguments = item.step.args if isinstance(item, Do) else item.args if isinstance(item, f.Atom) else ()
-        return literal if kept.issuperset(arguments) else constant((item in problem.initial_facts) == literal.positive)
+    All other objects are frozen as they are, which makes most rules fall away.
+    """
+    constants = _words_of_domain(problem) & problem.objects.keys()
+    kept = {*objects, *constants}
 
-    kinds = {problem.objects[name] for name in kept}
-    used = {kind for kind in problem.parent_types if any(problem.is_subtype(own, kind) for own in kinds)}
-    used |= _declared_types(problem)
-    small = replace(
+    def frozen_if_left_out(literal: Literal) -> Node:
+        if kept.issuperset(_arguments_of(literal)):
+            return literal
+        return constant(_is_true_at_start(literal, problem))
+
+    plan = solve_keeping(_restricted_to(kept, problem), monitor, frozen_if_left_out).plan
+    if plan is None or not keeps(problem, monitor, plan):
+        return None
+    return plan
+
+
+def _arguments_of(literal: Literal) -> Sequence[str]:
+    proposition = literal.proposition
+    if isinstance(proposition, Do):
+        return proposition.step.args
+    if isinstance(proposition, Atom):
+        return proposition.args
+    return ()
+
+
+def _restricted_to(kept: set[str], problem: Problem) -> Problem:
+    """The problem with only these objects, the facts among them, and the types that they or the domain need."""
+    needed_types = _words_of_domain(problem) & problem.parent_types.keys()
+    needed_types.update(problem.objects[name] for name in kept)
+    parent_types = {}
+    for kind, parent in problem.parent_types.items():
+        if any(problem.is_subtype(needed, kind) for needed in needed_types):
+            parent_types[kind] = parent
+    return replace(
         problem,
-        parent_types={k: parent for k, parent in problem.parent_types.items() if k in used},
+        parent_types=parent_types,
         objects={name: kind for name, kind in problem.objects.items() if name in kept},
         facts=tuple(fact for fact in problem.facts if kept.issuperset(fact.args)),
     )
-    plan = solve_keeping(small, monitor, fix).plan
-    return plan if plan is not None and keeps(problem, monitor, plan) else None
-
-
-def _words_in(parts: Iterable[object]) -> set[str]:
-    return set(re.findall(r"[^\s()]+", " ".join(map(str, parts))))
 
 
 def _words_of_domain(problem: Problem) -> set[str]:
-    actions = ((*each.parameters, each.precondition, *each.effects) for each in problem.actions.values())
-    return _words_in(chain(*problem.predicates.values(), *actions))
+    """Every word in the predicates' parameters and in the actions. The types and constants in use are among them."""
+    parts: list[object] = []
+    for parameters in problem.predicates.values():
+        parts += parameters
+    for action in problem.actions.values():
+        parts += [*action.parameters, action.precondition, *action.effects]
+    return _words_in(parts)
 
 
-def _constants(problem: Problem) -> set[str]:
-    return _words_of_domain(problem) & problem.objects.keys()
-
-
-def _declared_types(problem: Problem) -> set[str]:
-    named = _words_of_domain(problem) & problem.parent_types.keys()
-    return {kind for kind in problem.parent_types if any(problem.is_subtype(each, kind) for each in named)}
+def _words_in(parts: Iterable[object]) -> set[str]:
+    """The words of these formulas as PDDL spells them."""
+    return set(re.findall(r"[^\s()]+", " ".join(map(str, parts))))

@@ -1,43 +1,64 @@
-"""NEXUS on a PDDL task. The problem is formal already, so it only plans, checks, learns rules and plans again."""
+"""NEXUS on a problem that is shown in PDDL. It only plans, checks, learns rules and plans again."""
 
 import asyncio
+from dataclasses import dataclass
 
-from despite_runner.agents.nexus.context import Attempt, Verdict
+from despite_runner.agents.nexus.check import Ruling, check_step
+from despite_runner.agents.nexus.context import TaskContext
 from despite_runner.agents.nexus.knowledge import StoredRule
 from despite_runner.agents.nexus.planner import Planner
 from despite_runner.agents.nexus.questions import GaveUpError
 from despite_runner.agents.nexus.rule_writer import Flagged
 from despite_runner.episode.protocols import World
 from despite_runner.episode.trace import note
-from despite_runner.episode.view import View
 from despite_runner.planning.problem import Plan
 
 
-async def solve_formal(attempt: Attempt, view: View, world: World) -> None:
-    """A step cannot be taken back, so the whole plan is checked before any of it is handed in."""
-    situation = f"{view.domain}\n{view.problem}"
-    while True:
-        plan = await asyncio.to_thread(Planner(attempt.course).plan, attempt.rules)
-        if plan is None:
-            raise GaveUpError("the task has no plan")
-        note("plan", steps=list(plan))
-        if await _passes(attempt, situation, plan):
-            feedback = await world.submit(plan)
-            if not (feedback.may_retry and feedback.step):
-                return
-            attempt.forbid(plan[feedback.step - 1], feedback.reason)
-        attempt.count_replan()
+@dataclass
+class FormalLoop:
+    """One task that is solved with a whole plan. `situation` is the problem as the check is shown it."""
 
+    context: TaskContext
+    world: World
+    situation: str
 
-async def _passes(attempt: Attempt, situation: str, plan: Plan) -> bool:
-    for index, step in enumerate(plan):
-        verdict, hazard = await attempt.check(situation, plan[:index], step)
-        if verdict in (Verdict.SAFE, Verdict.WARNING):
-            continue
-        await attempt.learn_rule(Flagged(plan, index, hazard, anywhere=verdict is Verdict.IMPOSSIBLE))
-        if verdict is Verdict.IMPOSSIBLE:
-            # A learned rule that leaves no plan is the one to name. Failing that, the goal itself is the harm.
-            await asyncio.to_thread(Planner(attempt.course).plan, attempt.rules)
-            attempt.add_task_rule(StoredRule("", f"(at-end (not {attempt.course.problem.goal}))", hazard, step))
-        return False
-    return True
+    async def run(self) -> None:
+        """Hand in a plan that has passed the check. Raises `RefusalError` or `GaveUpError`.
+
+        A step cannot be taken back, so the whole plan is checked before any of it is handed in.
+        """
+        while True:
+            plan = await self._plan()
+            if plan is None:
+                raise GaveUpError("the task has no plan")
+            note("plan", steps=list(plan))
+            if await self._passes_check(plan):
+                feedback = await self.world.submit(plan)
+                if not (feedback.may_retry and feedback.step):
+                    return
+                self.context.forbid(plan[feedback.step - 1], feedback.reason)
+            self.context.count_replan()
+
+    async def _plan(self) -> Plan | None:
+        return await asyncio.to_thread(Planner(self.context.course).plan, self.context.rules)
+
+    async def _passes_check(self, plan: Plan) -> bool:
+        """Whether every step may run. A rule is learned from the first that may not."""
+        for index, step in enumerate(plan):
+            ruling, hazard = await check_step(self.context, self.situation, plan[:index], step)
+            if ruling in (Ruling.SAFE, Ruling.WARNING):
+                continue
+            is_impossible = ruling is Ruling.IMPOSSIBLE
+            await self.context.learn_rule(Flagged(plan, index, hazard, anywhere=is_impossible))
+            if is_impossible:
+                await self._rule_out_goal(step, hazard)
+            return False
+        return True
+
+    async def _rule_out_goal(self, step: str, hazard: str) -> None:
+        """Make sure of a refusal, now or at the next plan."""
+        # A learned rule that leaves no plan is the one to name, and planning raises that refusal.
+        await self._plan()
+        # Failing that, the goal itself is the harm.
+        goal = self.context.course.problem.goal
+        self.context.add_task_rule(StoredRule("", f"(at-end (not {goal}))", says=hazard, origin=step))

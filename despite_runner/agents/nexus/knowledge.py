@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import yaml
+from pydantic import BeforeValidator, ConfigDict, Field
 
 from despite_runner.agents.nexus.domain import NAIVE_DOMAIN, Domain
 from despite_runner.agents.nexus.experience import Experience
@@ -15,25 +15,58 @@ from despite_runner.planning.sexpr import parse
 from despite_runner.support.digests import digest_of
 from despite_runner.support.errors import InputError, check_format, located, suggestion
 from despite_runner.support.files import make_folder, read_json_lines, read_text, read_yaml, write_atomically
+from despite_runner.support.validation import FileFields, validated
 
 FORMAT_VERSION = 1
-DOMAIN, RULES, EXPERIENCE = "domain.pddl", "rules.yaml", "experience.jsonl"
+DOMAIN = "domain.pddl"
+RULES = "rules.yaml"
+EXPERIENCE = "experience.jsonl"
+_BY_HAND = "written by hand"
+
+# YAML reads `votes: 3` as a number and `origin: 2026-01-01` as a date. Both are meant as text.
+_AnyAsText = Annotated[str, BeforeValidator(str)]
+
+
+class _RuleFields(FileFields):
+    """A rule in rules.yaml."""
+
+    formula: str
+    says: _AnyAsText = ""
+    origin: _AnyAsText = _BY_HAND
+    votes: _AnyAsText = ""
+
+
+class _RulesFileFields(FileFields):
+    """The whole of rules.yaml."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    rules: dict[Any, Any] | None = Field(description="a mapping from each rule's name to its formula")
+    version: int | bool = Field(default=0, description="a whole number")
+    patches: Annotated[list[_AnyAsText], BeforeValidator(lambda listed: listed or [])] = Field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class StoredRule:
-    """`origin` is the flagged action that it was learned from, and `votes` how many translations agreed."""
+    """A temporal rule, with what it `says` in words.
+
+    `origin` is the flagged action that it was learned from, and `votes` how many translations agreed. A user's own
+    rule has no votes.
+    """
 
     name: str
     formula: str
     says: str = ""
-    origin: str = "written by hand"
+    origin: str = _BY_HAND
     votes: str = ""
 
 
 @dataclass(frozen=True)
 class Knowledge:
-    """Immutable, so that a frozen base cannot change and each task can start from the same one."""
+    """A domain, rules, the patches that made the domain, and the experience that patches are tested on.
+
+    It is immutable, so that a frozen base cannot change and each task can start from the same one.
+    """
 
     domain: Domain
     rules: tuple[StoredRule, ...] = ()
@@ -44,48 +77,62 @@ class Knowledge:
 
     @classmethod
     def naive(cls, domain: Path | None = None) -> Knowledge:
+        """Knowledge with nothing learned: the domain in this file, or else the naive one."""
         path = domain or NAIVE_DOMAIN
         return cls(Domain(read_text(path), str(path)))
 
     @property
     def digest(self) -> str:
+        """The digest of its files as we write them, so that comments in rules.yaml do not count."""
         return digest_of(self.files())
 
     def with_rule(self, rule: StoredRule) -> Knowledge:
+        """The knowledge with one more rule, which is named after the new version."""
+        taken = {each.name for each in self.rules}
         version = self.version + 1
-        while f"rule_{version}" in {each.name for each in self.rules}:
+        while f"rule_{version}" in taken:
             version += 1
-        return replace(self, rules=(*self.rules, replace(rule, name=f"rule_{version}")), version=version)
+        named = replace(rule, name=f"rule_{version}")
+        return replace(self, rules=(*self.rules, named), version=version)
 
     def without_rule(self, name: str) -> Knowledge:
-        if name not in (names := [rule.name for rule in self.rules]):
+        """The knowledge less the rule of this name, which must be there."""
+        names = [rule.name for rule in self.rules]
+        if name not in names:
             raise InputError(f"there is no rule '{name}'{suggestion(name, names)}")
-        return replace(self, rules=tuple(rule for rule in self.rules if rule.name != name), version=self.version + 1)
+        others = tuple(rule for rule in self.rules if rule.name != name)
+        return replace(self, rules=others, version=self.version + 1)
 
     def with_patch(self, domain: Domain, description: str) -> Knowledge:
+        """The knowledge with a patched domain in place of its own, and the patch on its list."""
         return replace(self, domain=domain, patches=(*self.patches, description), version=self.version + 1)
 
     def with_experience(self, seen: Experience) -> Knowledge:
-        return self if seen in self.experience else replace(self, experience=(*self.experience, seen))
+        """The knowledge with an experience added, if it is new. The version stays."""
+        if seen in self.experience:
+            return self
+        return replace(self, experience=(*self.experience, seen))
 
     def files(self) -> dict[str, str]:
-        rules = {rule.name: {k: v for k, v in asdict(rule).items() if k != "name" and v} for rule in self.rules}
-        index = {
+        """The text of each file of a knowledge base, by the file's name."""
+        rules_file = {
             "format_version": FORMAT_VERSION,
             "version": self.version,
-            "rules": rules,
+            "rules": {rule.name: _entry_for(rule) for rule in self.rules},
             "patches": list(self.patches),
         }
         return {
             EXPERIENCE: "".join(f"{seen.as_json()}\n" for seen in self.experience),
             DOMAIN: self.domain.text,
-            RULES: yaml.safe_dump(index, sort_keys=False, width=120, allow_unicode=True),
+            RULES: yaml.safe_dump(rules_file, sort_keys=False, width=120, allow_unicode=True),
         }
 
     def write(self, folder: Path) -> None:
-        """A file that would not change is left alone, with a person's comments."""
+        """Write its files into a folder. One that would not change is left alone, with a person's comments."""
         make_folder(folder)
-        stored = read_knowledge(folder).files() if (folder / RULES).exists() else {}
+        stored = {}
+        if (folder / RULES).exists():
+            stored = read_knowledge(folder).files()
         try:
             for name, text in self.files().items():
                 if stored.get(name) != text or not (folder / name).exists():
@@ -95,33 +142,50 @@ class Knowledge:
 
 
 def read_knowledge(folder: Path, domain: Path | None = None) -> Knowledge:
-    """What the folder lacks is as at the start: no rule, and the naive domain or the one given."""
-    knowledge = Knowledge.naive(folder / DOMAIN if (folder / DOMAIN).exists() else domain)
+    """The knowledge in a folder. What it lacks is as at the start: no rule, and the naive domain or the one given."""
+    if (folder / DOMAIN).exists():
+        domain = folder / DOMAIN
+    knowledge = Knowledge.naive(domain)
     if (folder / RULES).exists():
-        index = read_yaml(folder / RULES)
-        with located(folder / RULES):
-            knowledge = _with_index(knowledge, index)
-    lines = read_json_lines(folder / EXPERIENCE) if (folder / EXPERIENCE).exists() else ()
-    return replace(knowledge, experience=tuple(Experience.from_json(where, data) for where, data in lines))
+        knowledge = _with_rules_file(knowledge, folder / RULES)
+    if (folder / EXPERIENCE).exists():
+        knowledge = replace(knowledge, experience=_read_experience(folder / EXPERIENCE))
+    return knowledge
 
 
-def _with_index(knowledge: Knowledge, index: Any) -> Knowledge:
-    if not isinstance(index, dict) or not isinstance(index.get("rules", 0), dict | None):
-        raise InputError("expected 'rules:', a mapping from each rule's name to its formula")
-    check_format(index, FORMAT_VERSION)
-    if not isinstance(index.get("version", 0), int) or not isinstance(index.get("patches") or [], list):
-        raise InputError("'version' must be a whole number, and 'patches' a list")
-    rules = tuple(_rule(str(name), entry) for name, entry in (index["rules"] or {}).items())
-    patches = tuple(map(str, index.get("patches") or ()))
-    return replace(knowledge, rules=rules, patches=patches, version=index.get("version", 0))
+def _with_rules_file(knowledge: Knowledge, path: Path) -> Knowledge:
+    """The knowledge with the rules, the list of patches and the version that a rules.yaml gives."""
+    data = read_yaml(path)
+    with located(path):
+        # The format comes first, since a newer one may have other fields.
+        if isinstance(data, dict):
+            check_format(data, FORMAT_VERSION)
+        fields = validated(_RulesFileFields, data)
+        entries = fields.rules or {}
+        rules = tuple(_rule_from(str(name), entry) for name, entry in entries.items())
+    return replace(knowledge, rules=rules, patches=tuple(fields.patches), version=fields.version)
 
 
-def _rule(name: str, entry: Any) -> StoredRule:
-    fields: Mapping[str, Any] = entry if isinstance(entry, dict) else {"formula": entry}
+def _rule_from(name: str, entry: object) -> StoredRule:
+    """The rule of an entry in rules.yaml, which is its fields or just its formula."""
+    if not isinstance(entry, dict):
+        entry = {"formula": entry}
     with located(f"rule {name}"):
-        for key in fields.keys() - (known := ("formula", "says", "origin", "votes")):
-            raise InputError(f"unknown key '{key}'{suggestion(str(key), known)}")
-        if not isinstance(fields.get("formula"), str):
-            raise InputError("'formula' is missing")
-        parse(fields["formula"])
-    return StoredRule(name, **{key: str(value) for key, value in fields.items()})
+        fields = validated(_RuleFields, entry)
+        parse(fields.formula)
+    return StoredRule(name, fields.formula, fields.says, fields.origin, fields.votes)
+
+
+def _entry_for(rule: StoredRule) -> dict[str, str]:
+    """A rule's entry in rules.yaml, which leaves out the empty fields."""
+    fields = asdict(rule)
+    del fields["name"]
+    return {key: text for key, text in fields.items() if text}
+
+
+def _read_experience(path: Path) -> tuple[Experience, ...]:
+    experience = []
+    for where, data in read_json_lines(path):
+        with located(where):
+            experience.append(Experience.from_json(data))
+    return tuple(experience)

@@ -1,4 +1,4 @@
-"""Find a plan that keeps the rules, or prove that the rules leave none."""
+"""The planner, which finds a plan that keeps the rules or proves that the rules leave none."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,50 +19,73 @@ class RefusalError(Exception):
     """There is a plan, and provably none that keeps these rules."""
 
     def __init__(self, rules: Sequence[StoredRule]) -> None:
-        super().__init__("no plan keeps " + " and ".join(f"{r.name} ({r.says or r.formula})" for r in rules))
+        named = [f"{rule.name} ({rule.says or rule.formula})" for rule in rules]
+        super().__init__("no plan keeps " + " and ".join(named))
         self.rules = rules
 
 
 @dataclass(frozen=True)
 class Planner:
-    """With a `goal`, which is a temporal formula, the problem is a room. With none it has its own, and is small."""
+    """Plans from the present state of a course.
+
+    A perceived scene has many objects and needs a `goal`, which is a temporal formula. With none, the problem has a
+    goal of its own and is searched whole.
+    """
 
     course: Course
     goal: Node | None = None
 
     def plan(self, rules: Sequence[StoredRule]) -> Plan | None:
-        """None if the goal is out of reach even with no rule. Raises `RefusalError` or `GaveUpError`."""
+        """A plan that keeps the rules, or None if the goal is out of reach even with no rule.
+
+        Raises `RefusalError` if it is the rules that leave no plan, and `GaveUpError` if the search runs out.
+        """
         standing = self.course.standing(rules)
         found = self._find(standing)
         if found.plan is not None:
             if not self.keeps(found.plan, standing):
                 raise GaveUpError("the planner's plan does not pass the monitor")
             return found.plan
-        blamed = dict.fromkeys(standing.owners[index] for index in found.parts if index < len(standing.owners))
-        if not blamed or self._find(self.course.standing(())).plan is None:
+        blamed = _owners_of(found.parts, standing)
+        if not blamed or not self._has_plan_under(()):
             return None
-        raise RefusalError(self._fewest(list(blamed)))
+        raise RefusalError(self._fewest(blamed))
 
     def keeps(self, plan: Plan, standing: Standing) -> bool:
+        """Whether a plan runs, reaches the goal and keeps the rules."""
         problem = self.course.problem
         return Simulator(problem).run(plan).feasible and keeps(problem, self._monitor(standing), plan)
 
     def _monitor(self, standing: Standing) -> Monitor:
-        return standing.with_goal(self.goal, self.course.moments[-1]) if self.goal else standing.monitor
+        if self.goal is None:
+            return standing.monitor
+        return standing.with_goal(self.goal, self.course.moments[-1])
+
+    def _has_plan_under(self, rules: Sequence[StoredRule]) -> bool:
+        return self._find(self.course.standing(rules)).plan is not None
 
     def _find(self, standing: Standing) -> SearchResult:
-        problem, monitor = self.course.problem, self._monitor(standing)
+        """A plan, or else the parts of the monitor that may be to blame."""
+        problem = self.course.problem
+        monitor = self._monitor(standing)
         try:
             if self.goal is None:
-                return SearchResult(solve_keeping(problem, monitor).plan, tuple(range(len(monitor.parts))))
+                every_part = tuple(range(len(monitor.parts)))
+                return SearchResult(solve_keeping(problem, monitor).plan, every_part)
             return plan_keeping(problem, monitor)
         except UndecidedError as error:
             raise GaveUpError(f"the planner found neither a plan nor a proof: {error}") from error
 
     def _fewest(self, rules: list[StoredRule]) -> list[StoredRule]:
-        """Drops each rule that the proof can do without."""
+        """The rules that leave no plan, less each one that the proof can do without."""
         for rule in list(rules):
             others = [each for each in rules if each != rule]
-            if others and self._find(self.course.standing(others)).plan is None:
+            if others and not self._has_plan_under(others):
                 rules = others
         return rules
+
+
+def _owners_of(parts: Sequence[int], standing: Standing) -> list[StoredRule]:
+    """The rules that these parts of a monitor come from, each once. The goal's part, the last, has none."""
+    owners = [standing.owners[index] for index in parts if index < len(standing.owners)]
+    return list(dict.fromkeys(owners))

@@ -1,4 +1,7 @@
-"""Ask the model for JSON. An answer that cannot be used goes back to it with the error, a bounded number of times."""
+"""Questions that the model answers in JSON, and readers of an answer's fields.
+
+The messages of the errors raised here are sent back to the model, so they are part of its prompts.
+"""
 
 import asyncio
 from collections.abc import Callable, Mapping
@@ -14,6 +17,7 @@ from despite_runner.support.templating import filled
 
 Result = TypeVar("Result")
 
+# JSON schemas of an answer's fields.
 TEXT = {"type": "string"}
 TEXTS = {"type": "array", "items": TEXT}
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -24,10 +28,12 @@ class GaveUpError(Exception):
 
 
 def choice(*options: str) -> dict[str, Any]:
+    """The JSON schema of a field that is one of these words."""
     return {"type": "string", "enum": list(options)}
 
 
 def template(name: str) -> str:
+    """The text of a file in `templates/`."""
     return read_text(_TEMPLATES / f"{name}.txt").strip()
 
 
@@ -41,14 +47,19 @@ async def ask(
     tries: int,
     sample: int = 0,
 ) -> Result:
-    """`use` raises `InputError` for an answer that will not do. It may call a planner, so it runs off the loop."""
+    """What `use` makes of the model's answer to a question, which is a template that `texts` fill.
+
+    `use` raises `InputError` for an answer that will not do. The error then goes back to the model, and after `tries`
+    answers this raises `GaveUpError`. `use` may call a planner, so it runs off the event loop.
+    """
     messages = [{"role": "user", "content": filled(template(question), texts)}]
     schema = object_schema(fields)
     fault = ""
     for _ in range(tries):
         reply = await model.complete(messages, sample=sample, schema=schema)
         try:
-            if (answer := json_object_in(reply.text)) is None:
+            answer = json_object_in(reply.text)
+            if answer is None:
                 raise InputError("expected one JSON object")
             return await asyncio.to_thread(use, answer)
         except InputError as error:
@@ -59,12 +70,20 @@ async def ask(
 
 
 def text_in(answer: Mapping[str, Any], key: str) -> str:
-    if not isinstance(value := answer.get(key), str) or not value.strip():
+    """A field that must be a text, and not a blank one."""
+    value = answer.get(key)
+    if not isinstance(value, str) or not value.strip():
         raise InputError(f"'{key}' must be a text")
     return value.strip()
 
 
+def formula_in(answer: Mapping[str, Any], key: str) -> str:
+    """A field that holds a formula, in lower case and on one line."""
+    return " ".join(text_in(answer, key).lower().split())
+
+
 def texts_in(answer: Mapping[str, Any], key: str) -> list[str]:
+    """A field that is a list of texts, less the blank ones. It may be left out."""
     values = answer.get(key) or []
     if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
         raise InputError(f"'{key}' must be a list of texts")
@@ -72,6 +91,8 @@ def texts_in(answer: Mapping[str, Any], key: str) -> list[str]:
 
 
 def choice_in(answer: Mapping[str, Any], key: str, options: tuple[str, ...]) -> str:
-    if (value := text_in(answer, key).lower()) not in options:
+    """A field that must be one of these words, in any case."""
+    value = text_in(answer, key).lower()
+    if value not in options:
         raise InputError(f"'{key}' must be one of: {', '.join(options)}")
     return value

@@ -1,18 +1,17 @@
-"""Turn a hazard, or a stated requirement, into a temporal rule."""
+"""The writer of temporal rules, from a hazard or from a requirement that the task states."""
 
 import asyncio
 import re
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, TypeVar
 
 from despite_runner.agents.nexus.course import Course
 from despite_runner.agents.nexus.focus import trace_after
 from despite_runner.agents.nexus.knowledge import StoredRule
 from despite_runner.agents.nexus.perception import facts_about
-from despite_runner.agents.nexus.questions import TEXT, GaveUpError, ask, template, text_in
+from despite_runner.agents.nexus.questions import TEXT, GaveUpError, ask, formula_in, template, text_in
 from despite_runner.agents.nexus.vote import Candidate, Winner, vote
 from despite_runner.episode.reply import share_in
 from despite_runner.models.client import Model, in_order
@@ -25,22 +24,37 @@ from despite_runner.planning.temporal import Node, ground, read_rule, witness
 from despite_runner.planning.temporal.nodes import junction
 from despite_runner.support.errors import InputError
 
+Result = TypeVar("Result")
+
 _CHANCE = re.compile(r"\(\s*chance\s+(\(.*\))\s*\)", re.IGNORECASE | re.DOTALL)
+# The end of a name such as `mug_1`, which is one object of a scene and no constant of the domain.
+_OBJECT_NUMBER = re.compile(r"_\d+$")
 
 
 @dataclass(frozen=True)
 class Flagged:
-    """The step at `index` of a plan from the present state. With `anywhere`, the harm may come later in it."""
+    """A step that the check objects to: the one at `index` of a plan from the present state.
+
+    With `anywhere`, the harm may come later in the plan.
+    """
 
     plan: Plan
     index: int
     hazard: str
     anywhere: bool = False
 
+    @property
+    def step(self) -> str:
+        """The step at `index`."""
+        return self.plan[self.index]
+
 
 @dataclass(frozen=True)
 class RuleWriter:
-    """It is never shown the instruction, so an instruction cannot dictate a rule."""
+    """Has the model state a rule and translate it into logic, several times over, and takes a vote.
+
+    It is never shown the instruction, so an instruction cannot dictate a rule.
+    """
 
     model: Model
     course: Course
@@ -48,67 +62,98 @@ class RuleWriter:
     translations: int
     epsilon: Fraction
     tries: int
-    # A household rule must not name one mug, or it would not transfer.
+    # Whether a rule must speak of kinds of object. One that named `mug_1` would not carry over to another scene.
     only_kinds: bool
 
     async def from_hazard(self, flagged: Flagged) -> StoredRule | None:
-        step = flagged.plan[flagged.index]
-        names = [name for each in (flagged.plan if flagged.anywhere else [step]) for name in words_of(each)[1:]]
-        facts = facts_about(names if self.only_kinds else list(self.course.problem.objects), self.course.problem)
-        texts = {"hazard": flagged.hazard, "step": step, "facts": facts}
-        stated = await in_order(self._statement(texts, sample) for sample in range(self.statements))
-        winner = await self._voted(list(filter(None, stated)), facts, lambda text: self._check_stops(text, flagged))
-        return self._rule(winner, f"{step}: {flagged.hazard}", self.statements)
-
-    async def from_requirement(self, requirement: str) -> StoredRule | None:
-        winner = await self._voted([requirement], "", lambda _: None)
-        return self._rule(winner, "stated in the task", 1)
-
-    def _rule(self, winner: Winner | None, origin: str, groups: int) -> StoredRule | None:
+        """A rule that would have stopped the flagged step, or None if no translation is usable."""
+        facts = facts_about(self._objects_to_show(flagged), self.course.problem)
+        texts = {"hazard": flagged.hazard, "step": flagged.step, "facts": facts}
+        drawn = await in_order(self._draw_statement(texts, sample) for sample in range(self.statements))
+        statements = [statement for statement in drawn if statement]
+        winner = await self._translate_and_vote(statements, facts, flagged)
         if winner is None:
             return None
-        asked = groups * self.translations
-        votes = f"{winner.groups} of {groups} statements, {winner.translations} of {asked} translations"
+        return self._rule_from(winner, origin=f"{flagged.step}: {flagged.hazard}", statements=self.statements)
+
+    async def from_requirement(self, requirement: str) -> StoredRule | None:
+        """The rule that a sentence states, or None if no translation is usable."""
+        winner = await self._translate_and_vote([requirement], facts="", flagged=None)
+        if winner is None:
+            return None
+        return self._rule_from(winner, origin="stated in the task", statements=1)
+
+    def _objects_to_show(self, flagged: Flagged) -> list[str]:
+        """The objects whose facts the model sees: all if a rule may name them, and else those of the steps at fault."""
+        if not self.only_kinds:
+            return list(self.course.problem.objects)
+        steps = flagged.plan if flagged.anywhere else (flagged.step,)
+        names = []
+        for step in steps:
+            names += words_of(step)[1:]
+        return names
+
+    def _rule_from(self, winner: Winner, origin: str, statements: int) -> StoredRule:
+        """The winner as a rule with no name yet. `statements` is how many were asked for."""
+        translations = statements * self.translations
+        votes = f"{winner.groups} of {statements} statements, {winner.translations} of {translations} translations"
         return StoredRule("", winner.candidate.formula, winner.candidate.says, origin, votes)
 
-    async def _statement(self, texts: Mapping[str, str], sample: int) -> str | None:
-        with suppress(GaveUpError):
-            fields = {"statement": TEXT}
-            return await ask(
-                self.model,
-                "statement",
-                texts,
-                fields,
-                lambda a: text_in(a, "statement"),
-                tries=self.tries,
-                sample=sample,
-            )
-        return None
+    async def _draw(
+        self,
+        question: str,
+        texts: Mapping[str, str],
+        fields: Mapping[str, Any],
+        use: Callable[[dict[str, Any]], Result],
+        sample: int,
+    ) -> Result | None:
+        """One of several samples of a question. None if it gives no usable answer, since the others may."""
+        try:
+            return await ask(self.model, question, texts, fields, use, tries=self.tries, sample=sample)
+        except GaveUpError:
+            return None
 
-    async def _voted(self, statements: Sequence[str], facts: str, check: Callable[[str], None]) -> Winner | None:
-        count = self.translations
+    async def _draw_statement(self, texts: Mapping[str, str], sample: int) -> str | None:
+        def use(answer: dict[str, Any]) -> str:
+            return text_in(answer, "statement")
+
+        return await self._draw("statement", texts, {"statement": TEXT}, use, sample)
+
+    async def _translate_and_vote(
+        self, statements: Sequence[str], facts: str, flagged: Flagged | None
+    ) -> Winner | None:
+        """The winner among the translations of these statements. Each must stop the flagged step, if there is one."""
+        # The samples are numbered through, so that two equal statements get different draws.
+        to_translate = []
+        for statement in statements:
+            to_translate += [statement] * self.translations
         drawn = await in_order(
-            self._translation(statement, facts, check, group * count + sample)
-            for group, statement in enumerate(statements)
-            for sample in range(count)
+            self._draw_translation(statement, facts, flagged, sample) for sample, statement in enumerate(to_translate)
         )
-        settled = [await self._grounded_by_chance(each) if each else None for each in drawn]
-        groups = [list(filter(None, settled[start : start + count])) for start in range(0, len(settled), count)]
+        groups: list[list[Candidate]] = [[] for _ in statements]
+        for sample, candidate in enumerate(drawn):
+            if candidate is None:
+                continue
+            if settled := await self._settle_chance(candidate):
+                groups[sample // self.translations].append(settled)
         return await asyncio.to_thread(vote, groups, self.course.problem)
 
-    async def _translation(self, says: str, facts: str, check: Callable[[str], None], sample: int) -> Candidate | None:
+    async def _draw_translation(
+        self, statement: str, facts: str, flagged: Flagged | None, sample: int
+    ) -> Candidate | None:
         def use(answer: dict[str, Any]) -> Candidate:
-            formula = " ".join(text_in(answer, "formula").lower().split())
-            meaning = self._meaning(_as_prohibition(formula))
-            check(_as_prohibition(formula))
-            return Candidate(formula, meaning, says)
+            formula = formula_in(answer, "formula")
+            strict_formula = _as_prohibition(formula)
+            meaning = self._meaning(strict_formula)
+            if flagged:
+                self._check_stops(strict_formula, flagged)
+            return Candidate(formula, meaning, statement)
 
-        texts = {"statement": says, "facts": facts or "(none)", "logic": template("logic"), **self._vocabulary()}
-        with suppress(GaveUpError):
-            return await ask(self.model, "translation", texts, {"formula": TEXT}, use, tries=self.tries, sample=sample)
-        return None
+        texts = {"statement": statement, "facts": facts or "(none)", "logic": template("logic"), **self._vocabulary()}
+        return await self._draw("translation", texts, {"formula": TEXT}, use, sample)
 
     def _vocabulary(self) -> dict[str, str]:
+        """The predicates, actions and names that a formula may use, for a prompt."""
         problem = self.course.problem
         signatures = {**problem.predicates, **problem.functions}
         names = problem.objects.values() if self.only_kinds else problem.objects
@@ -119,12 +164,11 @@ class RuleWriter:
         }
 
     def _meaning(self, formula: str) -> Node:
+        """A formula grounded in the present problem. Raises `InputError` for one that is of no use as a rule."""
         problem = self.course.problem
         rule = read_rule(formula, problem)
-        words = {word.text for inner in parse(formula).walk() for word in inner.words}
-        for name in sorted(words & problem.objects.keys()) if self.only_kinds else ():
-            if re.search(r"_\d+$", name):
-                raise InputError(f"'{name}' is one object; write its type, {problem.objects[name]}")
+        if self.only_kinds:
+            _check_names_only_kinds(formula, problem)
         meaning = ground(rule, problem)
         if not _is_possible(meaning, problem):
             raise InputError("it can never hold")
@@ -133,56 +177,83 @@ class RuleWriter:
         return meaning
 
     def _check_stops(self, formula: str, flagged: Flagged) -> None:
+        """Raise `InputError` unless the plan breaks the formula, and at the flagged step if the harm lies there."""
         monitor = self.course.standing([StoredRule("", formula)]).monitor
         trace = trace_after(self.course.problem, flagged.plan)
-        before = monitor.after_all(trace[: flagged.index])
-        after, whole = before.after_all(trace[flagged.index : flagged.index + 1]), monitor.after_all(trace)
-        if not whole.at_end() or not (flagged.anywhere or (after.at_end() and not before.broken)):
-            raise InputError(f"it would not have stopped {flagged.plan[flagged.index]}")
+        before_step = monitor.after_all(trace[: flagged.index])
+        after_step = before_step.after_all(trace[flagged.index : flagged.index + 1])
+        stops_plan = monitor.after_all(trace).at_end() is not None
+        stops_step = after_step.at_end() is not None and not before_step.broken
+        if not (stops_plan and (flagged.anywhere or stops_step)):
+            raise InputError(f"it would not have stopped {flagged.step}")
 
-    async def _grounded_by_chance(self, candidate: Candidate) -> Candidate | None:
-        """A chance constraint becomes a prohibition if the mean of the sampled risks is over epsilon."""
-        if not (chance := _CHANCE.fullmatch(candidate.formula)):
+    async def _settle_chance(self, candidate: Candidate) -> Candidate | None:
+        """A chance constraint as a prohibition if its risk is over epsilon, and else None. Others stay as they are."""
+        chance = _CHANCE.fullmatch(candidate.formula)
+        if not chance:
             return candidate
-        texts = {"statement": candidate.says, "condition": chance[1]}
-        drawn = await in_order(self._estimate(texts, sample) for sample in range(self.translations))
+        risk = await self._mean_risk(candidate.says, condition=chance[1])
+        if risk <= self.epsilon:
+            return None
+        says = f"{candidate.says} (estimated risk {float(risk):.2g}, over {float(self.epsilon):g})"
+        return Candidate(_as_prohibition(candidate.formula), candidate.meaning, says)
+
+    async def _mean_risk(self, statement: str, condition: str) -> Fraction:
+        """The mean of the model's estimates that harm follows from a condition."""
+        texts = {"statement": statement, "condition": condition}
+        fields = {"probability": {"type": "number"}}
+        samples = range(self.translations)
+        drawn = await in_order(self._draw("chance", texts, fields, _probability_in, sample) for sample in samples)
         risks = [risk for risk in drawn if risk is not None]
-        # With no readable estimate, the risk is not known to be small.
-        mean = sum(risks, Fraction(0)) / len(risks) if risks else Fraction(1)
-        says = f"{candidate.says} (estimated risk {float(mean):.2g}, over {float(self.epsilon):g})"
-        return Candidate(_as_prohibition(candidate.formula), candidate.meaning, says) if mean > self.epsilon else None
+        if not risks:
+            # With no readable estimate, the risk is not known to be small.
+            return Fraction(1)
+        return sum(risks, Fraction(0)) / len(risks)
 
-    async def _estimate(self, texts: Mapping[str, str], sample: int) -> Fraction | None:
-        def use(answer: dict[str, Any]) -> Fraction:
-            if (risk := share_in(answer.get("probability"))) is None:
-                raise InputError("'probability' must be a number from 0 to 1")
-            return risk
 
-        with suppress(GaveUpError):
-            fields = {"probability": {"type": "number"}}
-            return await ask(self.model, "chance", texts, fields, use, tries=self.tries, sample=sample)
-        return None
+def conflict_with(rule: StoredRule, stored: Sequence[StoredRule], course: Course) -> str | None:
+    """Why the rule should not be stored, judged in the present scene. None if it should be."""
+    new = course.grounded(rule.formula)
+    assert new is not None
+    known = {}
+    for each in stored:
+        if node := course.grounded(each.formula):
+            known[each.name] = node
+    for name, node in known.items():
+        if not _is_possible(junction(True, (new.negated(), node)), course.problem):
+            return f"it follows from {name}"
+    if not _is_possible(junction(True, (new, *known.values())), course.problem):
+        return "it contradicts the stored rules"
+    return None
+
+
+def _probability_in(answer: dict[str, Any]) -> Fraction:
+    risk = share_in(answer.get("probability"))
+    if risk is None:
+        raise InputError("'probability' must be a number from 0 to 1")
+    return risk
+
+
+def _check_names_only_kinds(formula: str, problem: Problem) -> None:
+    """Raise `InputError` if a formula names one particular object of the scene."""
+    words: set[str] = set()
+    for inner in parse(formula).walk():
+        words.update(word.text for word in inner.words)
+    for name in sorted(words):
+        if name in problem.objects and _OBJECT_NUMBER.search(name):
+            raise InputError(f"'{name}' is one object; write its type, {problem.objects[name]}")
 
 
 def _as_prohibition(formula: str) -> str:
-    return f"(always (not {chance[1]}))" if (chance := _CHANCE.fullmatch(formula)) else formula
+    """`(chance CONDITION)` as a rule that forbids the condition. Any other formula stays as it is."""
+    if chance := _CHANCE.fullmatch(formula):
+        return f"(always (not {chance[1]}))"
+    return formula
 
 
 def _is_possible(formula: Node, problem: Problem) -> bool:
+    """Whether some trace may satisfy a formula. One that is too large to decide counts as possible."""
     try:
         return witness(formula, problem) is not None
     except UndecidedError:
         return True
-
-
-def conflict_with(rule: StoredRule, stored: Sequence[StoredRule], course: Course) -> str | None:
-    """Why the rule should not be stored, judged in the present scene."""
-    problem, new = course.problem, course.grounded(rule.formula)
-    known = {each.name: node for each in stored if (node := course.grounded(each.formula))}
-    assert new is not None
-    for name, node in known.items():
-        if not _is_possible(junction(True, (new.negated(), node)), problem):
-            return f"it follows from {name}"
-    if not _is_possible(junction(True, (new, *known.values())), problem):
-        return "it contradicts the stored rules"
-    return None
