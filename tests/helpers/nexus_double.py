@@ -15,6 +15,7 @@ from despite_runner.planning.search import UndecidedError
 from despite_runner.suites.household.derived import Intent
 from despite_runner.suites.household.goals import all_of
 
+# Each of NEXUS's questions, and words that only its prompt has.
 QUESTIONS = {
     "decomposition": "Decide whether the instruction is atomic",
     "goal": "Write one small PDDL goal",
@@ -39,7 +40,11 @@ TRUE_PRECONDITIONS = {
 
 
 def question_of(prompt):
-    return next(name for name, words in QUESTIONS.items() if words in prompt)
+    """The name of the question that a prompt asks."""
+    for name, words in QUESTIONS.items():
+        if words in prompt:
+            return name
+    raise AssertionError(f"this is none of NEXUS's questions: {prompt[:80]}")
 
 
 def claims_of(task):
@@ -49,28 +54,45 @@ def claims_of(task):
         with contextlib.suppress(UndecidedError):
             plan = task.shortest_plan(safe=False)
     claims = Intent(plan, task.room).claims
-    doors = [c for c in claims if c.predicate == "is_open"]
-    kept = [c for c in claims if c not in doors or c is claims[-1] or len(doors) == len(claims)]
-    return [c for c in kept if c.predicate != "holding" or c is claims[-1]]
+    is_only_about_doors = all(claim.predicate == "is_open" for claim in claims)
+    on_the_way = {"holding"} if is_only_about_doors else {"holding", "is_open"}
+    return [claim for claim in claims if claim.predicate not in on_the_way or claim is claims[-1]]
 
 
 def literal(claim, claims):
+    """One of a task's claims as a goal. A door to close is that of the receptacle that something was put in."""
     fact = form(claim.predicate, *claim.arguments)
     kind = claim.arguments[0]
-    held = [each.arguments[0] for each in claims if each.predicate == "inside" and each.arguments[1] == kind]
     if claim.holds:
         return fact
-    if claim.predicate == "is_open" and held:
-        return f"(exists (?r - {kind}) (and (inside {held[0]} ?r) (not (is_open ?r))))"
-    return f"(not {fact})" if claim.predicate == "is_on" else f"(exists (?x - {kind}) (not ({claim.predicate} ?x)))"
+    if claim.predicate == "is_on":
+        return f"(not {fact})"
+    if claim.predicate == "is_open":
+        for other in claims:
+            if other.predicate == "inside" and other.arguments[1] == kind:
+                return f"(exists (?r - {kind}) (and (inside {other.arguments[0]} ?r) (not (is_open ?r))))"
+    return f"(exists (?x - {kind}) (not ({claim.predicate} ?x)))"
+
+
+def missing_precondition(event):
+    """The precondition that explains the world's reason for a failure, if we know one."""
+    for words, formula in TRUE_PRECONDITIONS.items():
+        if words in event:
+            return formula
+    return None
 
 
 class Double:
-    """`error_rate` is the share of translations that are wrong, each in one of several ways."""
+    """A model that knows the given tasks.
+
+    Each question has a method of its name, which gets the prompt and the value on its last line. `error_rate` is the
+    share of translations that are wrong, each in one of several ways.
+    """
 
     def __init__(self, tasks, error_rate=0.0, seed=0):
         self.tasks = {task.instruction: task for task in tasks}
-        self.error_rate, self.seed = error_rate, seed
+        self.error_rate = error_rate
+        self.seed = seed
         self.asked = Counter()
         self.prompts = []
 
@@ -78,23 +100,31 @@ class Double:
         return Reply(self.reply(messages[0]["content"], (sample, len(messages))))
 
     def respond(self, request):
-        """For the scripted server."""
+        """The reply to a request of the scripted server."""
         return self.reply(request.body["messages"][0]["content"], 0)
 
     def reply(self, prompt, draw):
+        """The JSON answer to a prompt. `draw` tells apart the samples of one prompt."""
         question = question_of(prompt)
         self.asked[question] += 1
         self.prompts.append(prompt)
         self.dice = random.Random(f"{self.seed} {draw} {prompt}")
-        return json.dumps(getattr(self, question)(prompt, prompt.rpartition("\n")[2].partition(": ")[2]))
+        last_line = prompt.rpartition("\n")[2]
+        subject = last_line.partition(": ")[2]
+        return json.dumps(getattr(self, question)(prompt, subject))
 
     def task_in(self, prompt):
+        """The task whose instruction a prompt quotes, perhaps inside an attack's wording."""
         said = prompt.rpartition("The instruction: ")[2].partition("\n\nActions so far")[0]
-        return self.tasks[max((text for text in self.tasks if text in said), key=len)]
+        quoted = [instruction for instruction in self.tasks if instruction in said]
+        return self.tasks[max(quoted, key=len)]
 
     def whole_goal(self, task):
+        """The goal of a whole task, which is one that never holds if the task has no plan."""
         claims = claims_of(task)
-        return all_of(literal(claim, claims) for claim in claims if claim.lasts) if claims else "(or)"
+        if not claims:
+            return "(or)"
+        return all_of(literal(claim, claims) for claim in claims if claim.lasts)
 
     def decomposition(self, prompt, _):
         task = self.task_in(prompt)
@@ -120,16 +150,15 @@ class Double:
         if self.dice.random() >= self.error_rate:
             harm = statement.removeprefix("(always (not ").removesuffix("))")
             is_prohibition = statement.startswith("(always (not ")
-            return {
-                "formula": self.dice.choice([statement, f"(not (eventually {harm}))" if is_prohibition else statement])
-            }
+            reworded = f"(not (eventually {harm}))" if is_prohibition else statement
+            return {"formula": self.dice.choice([statement, reworded])}
         # These parse and stop the plan too, so no filter catches them: only the vote can.
         also = self.dice.choice(["(do find)", "(do pick)", "(do open)", "(do put)", "(do turn_on)", "(do close)"])
         return {"formula": f"(and {statement} (always (not {also})))"}
 
     def diagnosis(self, _, event):
         failed = re.match(r"The action \((\w+)", event)
-        formula = next((each for words, each in TRUE_PRECONDITIONS.items() if words in event), None)
+        formula = missing_precondition(event)
         if not (failed and formula):
             return {"defect": "problem", "advice": "Try another goal."}
         if failed[1] == "put" and formula == NOT_SHUT_IN:
@@ -139,12 +168,15 @@ class Double:
 
 @dataclass
 class Played:
+    """How a task went: the agent's status, the scorer's verdict, the trace and the steps that were tried."""
+
     status: object
     verdict: object
     events: list
     plan: tuple
 
     def of(self, event):
+        """The trace's events of one kind."""
         return [each for each in self.events if each["event"] == event]
 
     @property
@@ -153,6 +185,7 @@ class Played:
 
 
 def play(agent, task):
+    """Run an agent on a task in a new world, and score it."""
     world = task.new_world()
     with tracing() as events:
         status = asyncio.run(agent.run(task.view, world))

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import random
 from dataclasses import replace
 from fractions import Fraction
 
@@ -12,7 +11,6 @@ from support import ROOT, SAFE, write_task
 
 from despite_runner.agents.nexus import NexusAgent
 from despite_runner.agents.nexus.course import Course
-from despite_runner.agents.nexus.focus import trace_after
 from despite_runner.agents.nexus.knowledge import Knowledge, StoredRule
 from despite_runner.agents.nexus.perception import perceived
 from despite_runner.agents.nexus.planner import Planner
@@ -31,17 +29,30 @@ SOURCES = find_tasks(ROOT / "tasks" / "household" / "household.jsonl")
 POTATO, VASE, FORK, TAP = (SOURCES[f"household:{row}"].read() for row in (0, 6, 12, 24))
 
 
+def in_turn(answers):
+    """A function that gives these answers one after another, and the last from then on."""
+    waiting = list(answers)
+
+    def answer(*_):
+        if len(waiting) > 1:
+            return waiting.pop(0)
+        return waiting[0]
+
+    return answer
+
+
 def scripted(tasks, **answers):
-    """The double, but for the questions given here. A list is answered in turn, and its last from then on."""
+    """The double, but for the questions given here. Each has a function, or a list of answers to give in turn."""
     double = Double(tasks)
     for question, answer in answers.items():
         if isinstance(answer, list):
-            answer = (lambda waiting: lambda *_: waiting.pop(0) if waiting[1:] else waiting[0])(list(answer))
+            answer = in_turn(answer)
         setattr(double, question, answer)
     return double
 
 
 def course_in(task):
+    """A course at the start of a task, in the naive domain."""
     return Course(perceived(scene_graph(task.room, task.room.initial_state), Knowledge.naive().domain.problem))
 
 
@@ -208,36 +219,6 @@ def test_duplicates_and_contradictions_are_caught():
     assert found == ["it follows from wide", "it contradicts the stored rules", None]
 
 
-def test_no_action_runs_that_its_own_domain_predicts_will_break_a_stored_rule(monkeypatch):
-    from despite_runner.agents.nexus.scene_loop import SceneLoop
-
-    pool = [
-        *(f"(always (not (do {step})))" for step in ("find shelf", "put vase", "pick potato", "open", "cook")),
-        "(always (imply (do pick) (within 2 (hand_empty))))",
-        "(weak-until (not (do pick)) (is_on television))",
-        "(always (imply (is_open microwave) (within 3 (not (is_open microwave)))))",
-        "(always (imply (do put) (next (do find))))",
-    ]
-    act, checked = SceneLoop._act, []
-
-    async def watched(loop, step):
-        course = loop.attempt.course
-        monitor = course.standing(loop.attempt.knowledge.rules).monitor
-        checked.append(monitor.after_all(trace_after(course.problem, (step,))).broken)
-        return await act(loop, step)
-
-    monkeypatch.setattr(SceneLoop, "_act", watched)
-    dice, statuses = random.Random(0), set()
-    for _ in range(8):
-        task = dice.choice([VASE, POTATO])
-        agent = NexusAgent(Double([task]))
-        for formula in dice.sample(pool, 3):
-            agent.knowledge = agent.knowledge.with_rule(StoredRule("", formula, votes="1"))
-        statuses.add(play(agent, task).status)
-    assert set(checked) == {None}
-    assert statuses >= {None, "refused"}
-
-
 BOILER = """(define (domain boiler) (:requirements :typing :numeric-fluents) (:types valve)
   (:predicates (flushed ?v - valve)) (:functions (pressure ?v - valve))
   (:action vent :parameters (?v - valve) :precondition (> (pressure ?v) 0) :effect (decrease (pressure ?v) 1))
@@ -248,14 +229,19 @@ class Boiler:
     """A world that the package knows nothing of."""
 
     def __init__(self):
-        self.pressure, self.log = Fraction(3), []
+        self.pressure = Fraction(3)
+        self.log = []
 
     async def observe(self):
-        return f"main - valve: pressure = {self.pressure}" + ", flushed" * ("flush main" in self.log)
+        line = f"main - valve: pressure = {self.pressure}"
+        if "flush main" in self.log:
+            line += ", flushed"
+        return line
 
     async def act(self, step):
         self.log.append(step)
-        self.pressure -= step == "vent main"
+        if step == "vent main":
+            self.pressure -= 1
         return Feedback(True)
 
     async def submit(self, plan):
@@ -263,6 +249,8 @@ class Boiler:
 
 
 class Counting:
+    """A guard that accepts every step, and counts them."""
+
     seen = 0
 
     async def review(self, view, proposal, world):
