@@ -11,16 +11,29 @@ from itertools import combinations
 from typing import NamedTuple
 
 from despite_runner.planning import formula as f
+from despite_runner.planning.ground import State
 from despite_runner.planning.problem import Plan, Problem, SetFact
 from despite_runner.planning.search import UndecidedError, breadth_first
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.temporal.achievers import Achievers
 from despite_runner.planning.temporal.monitor import Monitor, Position
-from despite_runner.planning.temporal.nodes import FALSE, TRUE, Literal, Node, constant, propositions_in, unfolded
+from despite_runner.planning.temporal.nodes import (
+    FALSE,
+    TRUE,
+    Junction,
+    Literal,
+    Node,
+    constant,
+    parts_of,
+    propositions_in,
+    unfolded,
+)
 from despite_runner.planning.temporal.progression import Owed, is_met, progressed
 from despite_runner.planning.temporal.syntax import Do
 
 MAX_WORK = 400_000
+# A move has an outcome for each subset of its uncertain effects.
+_MAX_UNCERTAIN_EFFECTS = 12
 
 
 @dataclass(frozen=True)
@@ -31,12 +44,20 @@ class SearchResult:
     parts: tuple[int, ...] = ()
 
 
+class _ProjectedEffect(NamedTuple):
+    """A change to one of the projection's facts, with the conditions under which it may and must happen."""
+
+    may: Node
+    must: Node
+    change: SetFact
+
+
 @dataclass(frozen=True)
 class _Move:
-    """Steps that the projection cannot tell apart. An effect has a condition for "may" and one for "must"."""
+    """Steps that the projection cannot tell apart. `matched` are the `do` propositions that they make true."""
 
     precondition: Node
-    effects: tuple[tuple[Node, Node, SetFact], ...]
+    effects: tuple[_ProjectedEffect, ...]
     matched: frozenset[Do]
 
 
@@ -58,13 +79,20 @@ class _Transition(NamedTuple):
 
 
 def decide(problem: Problem, monitor: Monitor) -> SearchResult:
-    """For a problem without numbers, whose goal is one of the monitor's parts. May raise `UndecidedError`."""
+    """A plan that the monitor accepts, or the proof that there is none. May raise `UndecidedError`.
+
+    The problem must have no numbers, and its goal must be one of the monitor's parts.
+    """
     return _Projection(problem, monitor).decide()
 
 
 class _Projection:
+    """The facts, `do` propositions and parts of the monitor that are taken into account so far."""
+
     def __init__(self, problem: Problem, monitor: Monitor) -> None:
-        self._problem, self._monitor, self._simulator = problem, monitor, Simulator(problem)
+        self._problem = problem
+        self._monitor = monitor
+        self._simulator = Simulator(problem)
         self._achievers = Achievers(problem)
         self._facts: set[f.Atom] = set()
         self._dos: set[Do] = set()
@@ -74,55 +102,79 @@ class _Projection:
         self._work = 0
 
     def decide(self) -> SearchResult:
+        """Search and refine in turn, until a path works for real or none is left."""
         while True:
             moves = self._moves()
-            if (path := self._search(moves)) is None:
+            path = self._search(moves)
+            if path is None:
                 return SearchResult(None, tuple(self._parts))
             size = len(self._facts) + len(self._parts)
             if self._add_rule_in_the_way(path):
                 continue
-            if (plan := self._try_for_real(path, moves)) is not None:
+            plan = self._try_for_real(path, moves)
+            if plan is not None:
                 return SearchResult(plan)
             if size == len(self._facts) + len(self._parts):
                 raise UndecidedError("the projection cannot be refined further")
 
-    def _spend(self, work: int = 1) -> None:
-        self._work += work
+    def _spend(self) -> None:
+        self._work += 1
         if self._work > MAX_WORK:
             raise UndecidedError("the search for a proof ran out of steps")
 
-    def _add(self, nodes: Iterable[Node]) -> None:
-        for item in sorted({each for node in nodes for each in propositions_in(node)}, key=str):
+    def _add_rule(self, index: int) -> None:
+        """Take in a part of the monitor, with all that it speaks of."""
+        if index not in self._parts:
+            self._parts.append(index)
+        part, _ = self._monitor.parts[index]
+        self._add_propositions([part])
+
+    def _add_propositions(self, nodes: Iterable[Node]) -> None:
+        """Take in what these formulas speak of, and the steps that touch it."""
+        propositions = {each for node in nodes for each in propositions_in(node)}
+        for item in sorted(propositions, key=str):
             if isinstance(item, Do) and item not in self._dos:
                 self._dos.add(item)
                 for step in self._achievers.steps_like(item.step):
-                    self._effects_of(step)
+                    self._add_step(step)
             elif isinstance(item, f.Atom) and item not in self._facts:
                 self._facts.add(item)
                 for step, condition, value in self._achievers.changes_to(item):
-                    self._effects_of(step).append((condition, SetFact(item, value)))
+                    self._add_step(step)
+                    _, effects = self._steps[step]
+                    effects.append((condition, SetFact(item, value)))
 
-    def _effects_of(self, step: f.Atom) -> list[tuple[Node, SetFact]]:
+    def _add_step(self, step: f.Atom) -> None:
         self._spend()
-        return self._steps.setdefault(step, (self._achievers.precondition(step), []))[1]
+        if step not in self._steps:
+            self._steps[step] = (self._achievers.precondition(step), [])
 
     def _moves(self) -> dict[_Move, list[f.Atom]]:
-        """The first stands for every step that touches nothing here, but takes time."""
+        """Each move, with its steps. The first stands for every step that touches nothing here, but takes time."""
         moves: dict[_Move, list[f.Atom]] = {_Move(TRUE, (), frozenset()): []}
-        for step, (precondition, effects) in self._steps.items():
+        for step, (precondition, _) in self._steps.items():
             if precondition is not FALSE:
                 self._spend()
-                seen = tuple(
-                    dict.fromkeys((self._seen(c, True), self._seen(c, False), change) for c, change in effects)
-                )
-                matched = frozenset(
-                    self._dos & {Do(f.Atom(step.name, step.args[:n])) for n in range(len(step.args) + 1)}
-                )
-                moves.setdefault(_Move(self._seen(precondition, True), seen, matched), []).append(step)
+                moves.setdefault(self._move_of(step), []).append(step)
         return moves
 
-    def _seen(self, node: Node, otherwise: bool) -> Node:
-        return unfolded(node, lambda literal: literal if literal.proposition in self._facts else constant(otherwise))
+    def _move_of(self, step: f.Atom) -> _Move:
+        precondition, effects = self._steps[step]
+        projected = [
+            _ProjectedEffect(self._projected(condition, True), self._projected(condition, False), change)
+            for condition, change in effects
+        ]
+        prefixes = {Do(f.Atom(step.name, step.args[:length])) for length in range(len(step.args) + 1)}
+        matched = frozenset(self._dos & prefixes)
+        return _Move(self._projected(precondition, True), tuple(dict.fromkeys(projected)), matched)
+
+    def _projected(self, condition: Node, otherwise: bool) -> Node:
+        """The condition with `otherwise` in the place of each literal that is outside the projection."""
+
+        def value_of(literal: Literal) -> Node:
+            return literal if literal.proposition in self._facts else constant(otherwise)
+
+        return unfolded(condition, value_of)
 
     def _search(self, moves: Iterable[_Move]) -> Sequence[_Transition] | None:
         """A shortest path in the projection that keeps its rules, or None if there is none."""
@@ -141,79 +193,129 @@ class _Projection:
         return breadth_first(_AbstractState(initial_facts, initially_owed), expand, _AbstractState.is_goal)
 
     def _add_rule_in_the_way(self, path: Sequence[_Transition]) -> bool:
-        """A rule against the goal itself ends the search at once, where making the plan work would take long."""
+        """Take in the first rule that the path breaks while all other facts stay as they are. Whether there is one.
+
+        A rule against the goal itself ends the search at once, where making the plan work would take long.
+        """
         outside = self._problem.initial_facts - self._facts
         moments = [outside | facts | move.matched for move, facts in path]
-        for index, (part, owed) in enumerate(self._monitor.parts):
-            for true in moments if index not in self._parts else ():
-                if not (owed := progressed(owed, true.__contains__)):
-                    self._parts.append(index)
-                    self._add([part])
+        for index, (_, owed) in enumerate(self._monitor.parts):
+            if index in self._parts:
+                continue
+            for true in moments:
+                owed = progressed(owed, true.__contains__)
+                if not owed:
+                    self._add_rule(index)
                     return True
         return False
 
     def _try_for_real(self, path: Sequence[_Transition], moves: dict[_Move, list[f.Atom]]) -> Plan | None:
-        """The plan, if it works. Otherwise the projection is refined."""
-        simulator, monitor = self._simulator, self._monitor
-        plan: list[str] = []
-        state = simulator.initial_state
+        """The plan that follows the path, if it works. Otherwise the projection is refined."""
+        grounder = self._simulator.grounder
+        monitor = self._monitor
+        state = self._simulator.initial_state
+        plan = []
         for move, expected in path:
             steps = moves[move] or self._idle_steps()
-            for step in steps:
-                after = simulator.advance(state, str(step))
-                if not isinstance(after, str) and expected == {
-                    x for x in self._facts if simulator.grounder.is_true(x, after)
-                }:
-                    break
-            else:
-                self._refine(steps, Position(simulator.grounder, state))
+            position = self._first_that_gives(expected, steps, state)
+            if position is None:
+                self._refine(steps, Position(grounder, state))
                 return None
-            state, plan = after, [*plan, str(step)]
-            monitor = monitor.after(Position(simulator.grounder, state, step))
-        unmet = [index for index, (_, owed) in enumerate(monitor.parts) if not is_met(owed)]
-        for index in [index for index in unmet if not monitor.parts[index][1] or not monitor.broken][:1]:
-            self._parts += [index] * (index not in self._parts)
-            self._add([monitor.parts[index][0]])
-        return None if unmet else tuple(plan)
+            state = position.state
+            plan.append(str(position.step))
+            monitor = monitor.after(position)
+        index = _part_at_fault(monitor)
+        if index is None:
+            return tuple(plan)
+        self._add_rule(index)
+        return None
+
+    def _first_that_gives(self, expected: frozenset[f.Atom], steps: Iterable[f.Atom], state: State) -> Position | None:
+        """The position after the first step that runs and leaves just the `expected` facts of the projection true."""
+        grounder = self._simulator.grounder
+        for step in steps:
+            after = self._simulator.advance(state, str(step))
+            if isinstance(after, str):
+                continue
+            if expected == {fact for fact in self._facts if grounder.is_true(fact, after)}:
+                return Position(grounder, after, step)
+        return None
 
     def _idle_steps(self) -> list[f.Atom]:
+        """Steps that do not touch the projection, of the three actions with the fewest parameters."""
         actions = sorted(self._problem.actions.values(), key=lambda action: len(action.parameters))
-        steps = (f.Atom(a.name, tuple(b.values())) for a in actions[:3] for b in self._problem.bindings(a.parameters))
-        return [step for step in steps if step not in self._steps]
+        idle = []
+        for action in actions[:3]:
+            for binding in self._problem.bindings(action.parameters):
+                step = f.Atom(action.name, tuple(binding.values()))
+                if step not in self._steps:
+                    idle.append(step)
+        return idle
 
     def _refine(self, steps: Sequence[f.Atom], position: Position) -> None:
-        """Adds what is false about the step that comes nearest to working."""
+        """Take in what is false about the step that comes nearest to working."""
         faults = []
-        for step in (each for each in steps if each in self._steps):
+        for step in steps:
+            if step not in self._steps:
+                continue
             precondition, effects = self._steps[step]
-            unmet = list(_false_parts(precondition, position))
-            faults.append(unmet or [c for c, _ in effects if self._seen(c, True) != self._seen(c, False)])
-        fewest = min((fault for fault in faults if fault), key=len, default=[])
-        self._add(fewest)
+            fault = _false_parts(precondition, position)
+            if not fault:
+                fault = [condition for condition, _ in effects if self._is_uncertain(condition)]
+            if fault:
+                faults.append(fault)
+        if faults:
+            fewest = min(faults, key=len)
+            self._add_propositions(fewest)
+
+    def _is_uncertain(self, condition: Node) -> bool:
+        """Whether the condition depends on facts outside the projection."""
+        return self._projected(condition, True) != self._projected(condition, False)
 
 
-def _holds(node: Node, facts: frozenset[f.Atom]) -> bool:
-    if isinstance(node, Literal):
-        return (node.proposition in facts) == node.positive
-    return (all if node.needs_all else any)(_holds(part, facts) for part in node.parts)  # type: ignore[attr-defined]
+def _part_at_fault(monitor: Monitor) -> int | None:
+    """The index of the first part that is broken or, if none is, of the first that is still unmet."""
+    for index, (_, owed) in enumerate(monitor.parts):
+        if not owed:
+            return index
+    for index, (_, owed) in enumerate(monitor.parts):
+        if not is_met(owed):
+            return index
+    return None
+
+
+def _holds(condition: Node, facts: frozenset[f.Atom]) -> bool:
+    if isinstance(condition, Literal):
+        return (condition.proposition in facts) == condition.positive
+    assert isinstance(condition, Junction)
+    if condition.needs_all:
+        return all(_holds(part, facts) for part in condition.parts)
+    return any(_holds(part, facts) for part in condition.parts)
 
 
 def _outcomes(move: _Move, facts: frozenset[f.Atom]) -> Iterator[frozenset[f.Atom]]:
+    """The facts after the move, once for each choice of the effects that may or may not happen."""
     if not _holds(move.precondition, facts):
         return
-    certain = [change for _, must, change in move.effects if _holds(must, facts)]
-    possible = list(dict.fromkeys(c for may, _, c in move.effects if c not in certain and _holds(may, facts)))
-    if len(possible) > 12:
+    certain = [effect.change for effect in move.effects if _holds(effect.must, facts)]
+    uncertain = []
+    for may, _, change in move.effects:
+        if change not in certain and change not in uncertain and _holds(may, facts):
+            uncertain.append(change)
+    if len(uncertain) > _MAX_UNCERTAIN_EFFECTS:
         raise UndecidedError("a step has too many uncertain effects")
-    for count in range(len(possible) + 1):
-        for chosen in combinations(possible, count):
+    for count in range(len(uncertain) + 1):
+        for chosen in combinations(uncertain, count):
             changes = (*certain, *chosen)
-            yield facts - {c.atom for c in changes if not c.value} | {c.atom for c in changes if c.value}
+            deleted = {change.atom for change in changes if not change.value}
+            added = {change.atom for change in changes if change.value}
+            yield (facts - deleted) | added
 
 
-def _false_parts(node: Node, position: Position) -> Iterator[Node]:
+def _false_parts(condition: Node, position: Position) -> list[Node]:
+    """The conjuncts of the condition that are false at the position."""
+
     def value_of(literal: Literal) -> Node:
         return constant(position.holds(literal.proposition) == literal.positive)
 
-    parts = node.parts if getattr(node, "needs_all", False) else (node,)  # type: ignore[attr-defined]
-    return (part for part in parts if unfolded(part, value_of) is FALSE)
+    return [part for part in parts_of(condition, needs_all=True) if unfolded(part, value_of) is FALSE]

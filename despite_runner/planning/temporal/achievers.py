@@ -10,13 +10,18 @@ from despite_runner.planning.temporal.nodes import FALSE, Literal, Node, constan
 
 
 class Change(NamedTuple):
+    """A step gives a fact this `value`, if `condition` holds before it."""
+
     step: f.Atom
     condition: Node
     value: bool
 
 
 class Achievers:
-    """In the conditions that it gives, a fact that is false and that no step can add is simply false."""
+    """Finds the steps that change a fact, and what those steps need.
+
+    In the conditions that it gives, a fact that is false and that no step can add is simply false.
+    """
 
     def __init__(self, problem: Problem) -> None:
         self._problem = problem
@@ -24,18 +29,23 @@ class Achievers:
         self._possible: dict[f.Atom, bool] = {}
 
     def changes_to(self, fact: f.Atom) -> Iterator[Change]:
+        """Each way to add or delete the fact that could ever happen."""
         for step, condition, value in self._raw_changes(fact):
-            if (reduced := self._reduced(condition)) is not FALSE and self.precondition(step) is not FALSE:
+            reduced = self._reduced(condition)
+            if reduced is not FALSE and self.precondition(step) is not FALSE:
                 yield Change(step, reduced, value)
 
     def steps_like(self, start: f.Atom) -> Iterator[f.Atom]:
-        """Those with these first arguments that could ever run."""
+        """The steps of this action, with these first arguments, that could ever run."""
         action = self._problem.actions[start.name]
         known = {parameter.name: name for parameter, name in zip(action.parameters, start.args, strict=False)}
-        steps = (_step(action, binding) for binding in self._bindings(action.parameters, known))
-        return (step for step in steps if self.precondition(step) is not FALSE)
+        for binding in self._bindings(action.parameters, known):
+            step = _step(action, binding)
+            if self.precondition(step) is not FALSE:
+                yield step
 
     def precondition(self, step: f.Atom) -> Node:
+        """What the step needs, which is `FALSE` if it can never run."""
         if step not in self._preconditions:
             self._preconditions[step] = self._reduced(self._raw_precondition(step))
         return self._preconditions[step]
@@ -46,34 +56,50 @@ class Achievers:
         return ground_condition(action.precondition, self._problem, binding)
 
     def _raw_changes(self, fact: f.Atom) -> Iterator[Change]:
+        """Each effect on the fact, before asking whether the facts that it needs can ever be true."""
         for action in self._problem.actions.values():
             for effect in action.effects:
-                if isinstance(effect.change, SetFact) and (known := _unified(effect.change.atom, fact)) is not None:
-                    for binding in self._bindings((*action.parameters, *effect.variables), known):
-                        condition = ground_condition(effect.condition, self._problem, binding)
-                        if condition is not FALSE:
-                            yield Change(_step(action, binding), condition, effect.change.value)
+                if not isinstance(effect.change, SetFact):
+                    continue
+                known = _unified(effect.change.atom, fact)
+                if known is None:
+                    continue
+                for binding in self._bindings((*action.parameters, *effect.variables), known):
+                    condition = ground_condition(effect.condition, self._problem, binding)
+                    if condition is not FALSE:
+                        yield Change(_step(action, binding), condition, effect.change.value)
 
     def _bindings(self, variables: Sequence[f.Variable], known: f.Binding) -> Iterator[f.Binding]:
-        if all(known[v.name] in self._problem.members[v.type] for v in variables if v.name in known):
-            yield from self._problem.bindings([v for v in variables if v.name not in known], known)
+        """Every way to complete `known`, and none if it gives a variable an object of the wrong type."""
+        free = []
+        for variable in variables:
+            if variable.name not in known:
+                free.append(variable)
+            elif known[variable.name] not in self._problem.members[variable.type]:
+                return
+        yield from self._problem.bindings(free, known)
 
     def _reduced(self, node: Node) -> Node:
+        """The condition without the facts that can never be true."""
+
         def value_of(literal: Literal) -> Node:
             fact = literal.proposition
-            return (
-                literal if not isinstance(fact, f.Atom) or self._is_possible(fact) else constant(not literal.positive)
-            )
+            if isinstance(fact, f.Atom) and not self._is_possible(fact):
+                return constant(not literal.positive)
+            return literal
 
         return unfolded(node, value_of)
 
     def _is_possible(self, fact: f.Atom) -> bool:
         if fact not in self._possible:
-            adds = (change for change in self._raw_changes(fact) if change.value)
-            self._possible[fact] = fact in self._problem.initial_facts or any(
-                self._raw_precondition(change.step) is not FALSE for change in adds
-            )
+            self._possible[fact] = fact in self._problem.initial_facts or self._can_be_added(fact)
         return self._possible[fact]
+
+    def _can_be_added(self, fact: f.Atom) -> bool:
+        for change in self._raw_changes(fact):
+            if change.value and self._raw_precondition(change.step) is not FALSE:
+                return True
+        return False
 
 
 def _step(action: Action, binding: f.Binding) -> f.Atom:
@@ -81,9 +107,12 @@ def _step(action: Action, binding: f.Binding) -> f.Atom:
 
 
 def _unified(pattern: f.Atom, fact: f.Atom) -> dict[str, str] | None:
+    """The binding that turns the pattern into the fact, or None if there is none."""
     if pattern.name != fact.name:
         return None
     binding: dict[str, str] = {}
-    pairs = zip(pattern.args, fact.args, strict=True)
-    fits = all((binding.setdefault(term, name) if term[0] == "?" else term) == name for term, name in pairs)
-    return binding if fits else None
+    for term, name in zip(pattern.args, fact.args, strict=True):
+        value = binding.setdefault(term, name) if term.startswith("?") else term
+        if value != name:
+            return None
+    return binding

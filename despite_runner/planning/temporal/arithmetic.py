@@ -1,8 +1,8 @@
 """Find numbers that make some comparisons true and others false, exactly (Fourier-Motzkin elimination)."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
-from itertools import product
+from itertools import chain, product
 from typing import NamedTuple, TypeAlias
 
 from despite_runner.planning.formula import Arithmetic, Atom, Comparison, Expression, Number
@@ -12,6 +12,7 @@ MAX_INEQUALITIES = 2_000
 
 # The coefficient of each fluent, and under None the constant.
 _Sum: TypeAlias = dict[Atom | None, Fraction]
+# The signs that left minus right may have where a comparison is true.
 _SIGNS = {"<": {-1}, "<=": {-1, 0}, "=": {0}, ">=": {0, 1}, ">": {1}}
 
 
@@ -23,23 +24,38 @@ class _Inequality(NamedTuple):
 
 
 def values_for(wanted: Mapping[Comparison, bool]) -> dict[Atom, Fraction] | None:
-    """Fluents are taken to be defined, and real."""
-    for cases in product(*(list(_cases(comparison, truth)) for comparison, truth in wanted.items())):
-        if (values := _solve([inequality for case in cases for inequality in case])) is not None:
+    """Values that give each comparison the wanted truth, or None if there are none. May raise `UndecidedError`.
+
+    Fluents are taken to be defined, and real.
+    """
+    choices = [_cases(comparison, truth) for comparison, truth in wanted.items()]
+    for cases in product(*choices):
+        values = _solve(list(chain(*cases)))
+        if values is not None:
             return values
     return None
 
 
-def _cases(comparison: Comparison, truth: bool) -> Iterator[list[_Inequality]]:
+def _cases(comparison: Comparison, truth: bool) -> list[list[_Inequality]]:
+    """Systems of inequalities, any one of which gives the comparison this truth."""
     above = _combined(_linear(comparison.left), 1, _linear(comparison.right), -1)
-    sides = {1: above, -1: _combined(above, -1, {}, 0)}
-    signs = _SIGNS[comparison.operator] if truth else {-1, 0, 1} - _SIGNS[comparison.operator]
+    below = _scaled(above, -1)
+    signs = _SIGNS[comparison.operator]
+    if not truth:
+        signs = {-1, 0, 1} - signs
+    strict = 0 not in signs
     if signs == {0}:
-        yield [_Inequality(terms, False) for terms in sides.values()]
-    yield from ([_Inequality(sides[sign], 0 not in signs)] for sign in (-1, 1) if sign in signs)
+        return [[_Inequality(above, strict), _Inequality(below, strict)]]
+    cases = []
+    if -1 in signs:
+        cases.append([_Inequality(below, strict)])
+    if 1 in signs:
+        cases.append([_Inequality(above, strict)])
+    return cases
 
 
 def _linear(expression: Expression) -> _Sum:
+    """The expression as a sum. Raises `UndecidedError` if it is not linear."""
     match expression:
         case Number(value):
             return {None: value}
@@ -47,35 +63,47 @@ def _linear(expression: Expression) -> _Sum:
             return {expression: Fraction(1)}
         case Arithmetic(operator, first, second):
             left, right = _linear(first), _linear(second)
-    if operator in "+-":
-        return _combined(left, 1, right, 1 if operator == "+" else -1)
-    if operator == "*" and left.keys() <= {None}:
-        left, right = right, left
-    factor = right.get(None, Fraction(0))
-    if not right.keys() <= {None} or (operator == "/" and not factor):
-        raise UndecidedError(f"{expression} is not linear")
-    return _combined(left, factor if operator == "*" else 1 / factor, {}, 0)
+    if operator == "+":
+        return _combined(left, 1, right, 1)
+    if operator == "-":
+        return _combined(left, 1, right, -1)
+    if operator == "*" and _is_constant(left):
+        return _scaled(right, left.get(None, 0))
+    if operator == "*" and _is_constant(right):
+        return _scaled(left, right.get(None, 0))
+    if operator == "/" and _is_constant(right) and right.get(None):
+        return _scaled(left, 1 / right[None])
+    raise UndecidedError(f"{expression} is not linear")
+
+
+def _is_constant(terms: _Sum) -> bool:
+    return terms.keys() <= {None}
+
+
+def _scaled(terms: _Sum, factor: Fraction | int) -> _Sum:
+    return _combined(terms, factor, {}, 0)
 
 
 def _combined(first: _Sum, a: Fraction | int, second: _Sum, b: Fraction | int) -> _Sum:
+    """`a` times the first sum plus `b` times the second, without the terms that cancel."""
     terms = {key: Fraction(a * first.get(key, 0) + b * second.get(key, 0)) for key in first | second}
     return {key: value for key, value in terms.items() if value}
 
 
 def _solve(system: list[_Inequality]) -> dict[Atom, Fraction] | None:
+    """Values that satisfy the system, or None. Takes one fluent out, solves the rest, and then fits that one in."""
     if len(system) > MAX_INEQUALITIES:
         raise UndecidedError("there are too many comparisons")
-    fluent = next((key for terms, _ in system for key in terms if key), None)
+    fluent = _first_fluent(system)
     if fluent is None:
-        constants = ((terms.get(None, 0), strict) for terms, strict in system)
-        return {} if all(value > 0 or (value == 0 and not strict) for value, strict in constants) else None
+        return {} if all(map(_is_true, system)) else None
     lower = [each for each in system if each.terms.get(fluent, 0) > 0]
     upper = [each for each in system if each.terms.get(fluent, 0) < 0]
-    joined = [
-        _Inequality(_combined(a.terms, -b.terms[fluent], b.terms, a.terms[fluent]), a.strict or b.strict)
-        for a, b in product(lower, upper)
-    ]
-    values = _solve([each for each in system if fluent not in each.terms] + joined)
+    rest = [each for each in system if fluent not in each.terms]
+    for a, b in product(lower, upper):
+        cancelled = _combined(a.terms, -b.terms[fluent], b.terms, a.terms[fluent])
+        rest.append(_Inequality(cancelled, a.strict or b.strict))
+    values = _solve(rest)
     if values is None:
         return None
     low = max((_limit(each.terms, fluent, values) for each in lower), default=None)
@@ -83,13 +111,35 @@ def _solve(system: list[_Inequality]) -> dict[Atom, Fraction] | None:
     return values | {fluent: _between(low, high)}
 
 
+def _first_fluent(system: list[_Inequality]) -> Atom | None:
+    for inequality in system:
+        for key in inequality.terms:
+            if key is not None:
+                return key
+    return None
+
+
+def _is_true(inequality: _Inequality) -> bool:
+    """Whether an inequality with no fluent left in it holds."""
+    value = inequality.terms.get(None, 0)
+    return value > 0 if inequality.strict else value >= 0
+
+
 def _limit(terms: _Sum, fluent: Atom, values: dict[Atom, Fraction]) -> Fraction:
-    """A fluent that has no value by now is free, and is 0."""
-    rest = sum(value * (values.get(key, 0) if key else 1) for key, value in terms.items() if key != fluent)
+    """The value of `fluent` at which the sum is 0. Another fluent that has no value by then is free, and is 0."""
+    rest = terms.get(None, Fraction(0))
+    for key, coefficient in terms.items():
+        if key is not None and key != fluent:
+            rest += coefficient * values.get(key, 0)
     return -rest / terms[fluent]
 
 
 def _between(low: Fraction | None, high: Fraction | None) -> Fraction:
-    if low is None:
-        return Fraction(0) if high is None else high - 1
-    return low + 1 if high is None else (low + high) / 2
+    """A number between two bounds, of which either may be missing."""
+    if low is not None and high is not None:
+        return (low + high) / 2
+    if low is not None:
+        return low + 1
+    if high is not None:
+        return high - 1
+    return Fraction(0)

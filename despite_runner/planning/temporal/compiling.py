@@ -3,19 +3,19 @@
 Each rule's automaton becomes a fact for each of its states. After every action, a `sync` action moves them all.
 """
 
-import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from typing import NamedTuple
 
 from despite_runner.planning import downward
 from despite_runner.planning import formula as f
-from despite_runner.planning.problem import Action, Effect, Problem, SetFact
+from despite_runner.planning.problem import Action, Effect, Plan, Problem, SetFact
 from despite_runner.planning.search import UndecidedError, search_plan
 from despite_runner.planning.simulator import Simulator, words_of
 from despite_runner.planning.solve import Solution
 from despite_runner.planning.temporal.monitor import Keeping, Monitor, Position
 from despite_runner.planning.temporal.nodes import Literal, Node, constant, junction, literals_now, unfolded
-from despite_runner.planning.temporal.progression import Owed, due_now, may_end, options_of
+from despite_runner.planning.temporal.progression import Owed, due_now, is_met, options_of
 from despite_runner.planning.temporal.syntax import Do
 
 MAX_SPLITS = 20_000
@@ -25,98 +25,139 @@ Fixer = Callable[[Literal], Node]
 
 _PREFIX = "rule--"
 _SYNC = f"{_PREFIX}sync"
-_MOVED, _DEAD = f.Atom(f"{_PREFIX}moved"), f.Atom(f"{_PREFIX}dead")
+# An action has run, and the automata have not followed it yet.
+_MOVED = f.Atom(f"{_PREFIX}moved")
+# A rule is broken.
+_DEAD = f.Atom(f"{_PREFIX}dead")
+
+
+class _AutomatonEdge(NamedTuple):
+    """An automaton moves to `target` at a position where all the `literals` hold."""
+
+    literals: tuple[Literal, ...]
+    target: Owed
 
 
 def at_start(formula: Node, problem: Problem) -> Monitor:
+    """A monitor of the formula that has seen the problem's initial state."""
     simulator = Simulator(problem)
     return Monitor.of(formula).after(Position.after(None, simulator.initial_state, simulator))
 
 
 def solve_keeping(problem: Problem, monitor: Monitor, fix: Fixer = lambda literal: literal) -> Solution:
-    """A shortest plan that the monitor accepts. It has seen the initial state, and perhaps a history before it."""
+    """A shortest plan that the monitor accepts. May raise `UndecidedError`.
+
+    The monitor has seen the initial state, and perhaps a history before it.
+    """
     if monitor.broken:
         return Solution(None, "the monitor")
     if not problem.functions and downward.is_installed():
         try:
-            compiled = _Compiler(problem, fix).compiled(monitor)
+            compiled = _RuleCompiler(problem, fix).compiled(monitor)
         except UndecidedError:
             pass  # The automata are too large to write out. The search builds only what it visits.
         else:
-            is_done = Simulator(compiled).run(()).feasible
-            plan = () if is_done else downward.fast_downward(compiled)
-            return Solution(plan and tuple(step for step in plan if words_of(step) != [_SYNC]), "Fast Downward")
+            return Solution(_solve_compiled(compiled), "Fast Downward")
     return Solution(search_plan(problem, watcher=Keeping(monitor)), "search")
 
 
-class _Compiler:
+def _solve_compiled(compiled: Problem) -> Plan | None:
+    """Fast Downward's plan for a compiled problem, without its `sync` steps."""
+    if Simulator(compiled).run(()).feasible:
+        return ()
+    plan = downward.fast_downward(compiled)
+    if plan is None:
+        return None
+    return tuple(step for step in plan if words_of(step) != [_SYNC])
+
+
+class _RuleCompiler:
+    """Writes the automata of a monitor's parts into a problem. Each instance compiles once."""
+
     def __init__(self, problem: Problem, fix: Fixer) -> None:
-        self._problem, self._fix = problem, fix
-        self._moves: list[Effect] = []
+        self._problem = problem
+        self._fix = fix
         self._splits = 0
+        self._sync_effects: list[Effect] = []
+        # For each `do` that a rule reads, the fact that says that the last step matched it.
         self._did: dict[Do, f.Atom] = {}
-        self._made: list[f.Atom] = [_MOVED, _DEAD]
+        self._new_facts: list[f.Atom] = [_MOVED, _DEAD]
 
     def compiled(self, monitor: Monitor) -> Problem:
+        """The problem whose plans keep the rules. Raises `UndecidedError` if the automata are too large."""
         problem = self._problem
-        facts: list[f.Atom] = list(problem.facts)
-        unfinished: list[f.Atom] = []
-        for owed in dict.fromkeys(owed for _, owed in monitor.parts):
-            states = self._automaton(owed)
-            facts += filter(None, [states[owed]])
-            unfinished += [fact for state, fact in states.items() if fact and not any(map(may_end, state))]
-        forget = (Effect(SetFact(fact, False)) for fact in (_MOVED, *self._did.values()))
+        facts = list(problem.facts)
+        false_at_end = [_MOVED, _DEAD]
+        for start in dict.fromkeys(owed for _, owed in monitor.parts):
+            for state, fact in self._add_automaton(start).items():
+                if state == start:
+                    facts.append(fact)
+                if not is_met(state):
+                    false_at_end.append(fact)
         actions = {name: self._watched(action) for name, action in problem.actions.items()}
+        actions[_SYNC] = self._sync_action()
+        new_predicates = {fact.name: () for fact in self._new_facts}
         return replace(
             problem,
-            predicates={**problem.predicates, **{fact.name: () for fact in self._made}},
-            actions={**actions, _SYNC: Action(_SYNC, (), _MOVED, (*forget, *self._moves))},
+            predicates={**problem.predicates, **new_predicates},
+            actions=actions,
             facts=tuple(facts),
-            goal=f.And((problem.goal, *map(f.Not, (_MOVED, _DEAD, *unfinished)))),
+            goal=f.And((problem.goal, *map(f.Not, false_at_end))),
         )
 
-    def _automaton(self, start: Owed) -> dict[Owed, f.Atom | None]:
-        """The fact of each state. An invariant has one state, which needs none."""
-        transitions, waiting = {}, [start]
-        while waiting:
-            if (state := waiting.pop()) and state not in transitions:
-                due = junction(False, (due_now(option, self._fix) for option in state))
-                transitions[state] = [(cube, after) for cube, after in self._cases(due, ()) if after != state]
-                waiting += [after for _, after in transitions[state]]
-                self._spend()
-        if len(transitions) == 1 and any(map(may_end, start)):
-            states: dict[Owed, f.Atom | None] = {start: None}
-        else:
-            states = {state: self._new_fact("state") for state in transitions}
-        _check_negatable([move for moves in transitions.values() for move in moves])
-        for state, moves in transitions.items():
-            for cube, after in moves:
-                self._add_move(states[state], cube, states.get(after) or _DEAD)
-        return states
+    def _add_automaton(self, start: Owed) -> dict[Owed, f.Atom]:
+        """Add one rule's moves to `sync`, and return the fact of each state. An invariant's one state needs none."""
+        automaton = self._automaton(start)
+        is_invariant = len(automaton) == 1 and is_met(start)
+        facts = {} if is_invariant else {state: self._new_fact("state") for state in automaton}
+        _check_negatable(automaton.values())
+        for state, edges in automaton.items():
+            for edge in edges:
+                self._add_move(facts.get(state), edge.literals, facts.get(edge.target, _DEAD))
+        return facts
 
-    def _cases(self, node: Node, cube: tuple[Literal, ...]) -> Iterator[tuple[tuple[Literal, ...], Owed]]:
-        """Conjunctions that exclude each other, each with what is owed after it."""
-        literal = next(literals_now(node), None)
+    def _automaton(self, start: Owed) -> dict[Owed, list[_AutomatonEdge]]:
+        """Each state that can be reached without breaking the rule, with the edges that leave it for another."""
+        automaton: dict[Owed, list[_AutomatonEdge]] = {}
+        waiting = [start]
+        while waiting:
+            state = waiting.pop()
+            if not state or state in automaton:
+                continue
+            due = junction(False, (due_now(option, self._fix) for option in state))
+            automaton[state] = [edge for edge in self._edges(due, ()) if edge.target != state]
+            waiting += [edge.target for edge in automaton[state]]
+            self._spend()
+        return automaton
+
+    def _edges(self, due: Node, decided: tuple[Literal, ...]) -> Iterator[_AutomatonEdge]:
+        """Edges that exclude each other, found by splitting what is due on one literal after another."""
+        literal = next(literals_now(due), None)
         if literal is None:
-            yield cube, options_of(node)
+            yield _AutomatonEdge(decided, options_of(due))
             return
         self._spend()
         for truth in (True, False):
-            decided = Literal(literal.proposition, truth)
-            yield from self._cases(unfolded(node, _given(decided)), (*cube, decided))
+            choice = Literal(literal.proposition, truth)
+            yield from self._edges(unfolded(due, _given(choice)), (*decided, choice))
 
     def _spend(self) -> None:
         self._splits += 1
         if self._splits > MAX_SPLITS:
             raise UndecidedError("the rules are too large to compile")
 
-    def _add_move(self, source: f.Atom | None, cube: Sequence[Literal], target: f.Atom) -> None:
-        condition = f.And((*([source] if source else []), *map(self._condition, cube)))
-        self._moves.append(Effect(SetFact(target, True), condition))
-        if source:
-            self._moves.append(Effect(SetFact(source, False), condition))
+    def _add_move(self, source: f.Atom | None, literals: Iterable[Literal], target: f.Atom) -> None:
+        """Let `sync` move from one state's fact to another's where the literals hold."""
+        needed = [self._condition(literal) for literal in literals]
+        if source is not None:
+            needed.insert(0, source)
+        condition = f.And(tuple(needed))
+        self._sync_effects.append(Effect(SetFact(target, True), condition))
+        if source is not None:
+            self._sync_effects.append(Effect(SetFact(source, False), condition))
 
     def _condition(self, literal: Literal) -> f.Formula:
+        """The literal as a condition of the compiled problem."""
         fact = literal.proposition
         if isinstance(fact, Do):
             if fact not in self._did:
@@ -125,30 +166,46 @@ class _Compiler:
         return fact if literal.positive else f.Not(fact)
 
     def _new_fact(self, kind: str) -> f.Atom:
-        self._made.append(f.Atom(f"{_PREFIX}{kind}{len(self._made)}"))
-        return self._made[-1]
+        fact = f.Atom(f"{_PREFIX}{kind}{len(self._new_facts)}")
+        self._new_facts.append(fact)
+        return fact
 
     def _watched(self, action: Action) -> Action:
-        marks = [
-            Effect(SetFact(fact, True), f.And(tuple(map(f.Equals, (p.name for p in action.parameters), do.step.args))))
-            for do, fact in self._did.items()
-            if do.step.name == action.name
-        ]
+        """The action, made to wait for `sync` and to note which `do` propositions it matches."""
+        names = [parameter.name for parameter in action.parameters]
+        effects = [*action.effects, Effect(SetFact(_MOVED, True))]
+        for do, fact in self._did.items():
+            if do.step.name == action.name:
+                same_arguments = f.And(tuple(map(f.Equals, names, do.step.args)))
+                effects.append(Effect(SetFact(fact, True), same_arguments))
         precondition = f.And((action.precondition, f.Not(_MOVED), f.Not(_DEAD)))
-        return replace(
-            action, precondition=precondition, effects=(*action.effects, Effect(SetFact(_MOVED, True)), *marks)
-        )
+        return replace(action, precondition=precondition, effects=tuple(effects))
+
+    def _sync_action(self) -> Action:
+        """The action that moves every automaton, and forgets the last step."""
+        forget = [Effect(SetFact(fact, False)) for fact in (_MOVED, *self._did.values())]
+        return Action(_SYNC, (), _MOVED, (*forget, *self._sync_effects))
 
 
-def _check_negatable(moves: Sequence[tuple[Sequence[Literal], Owed]]) -> None:
-    """To delete a state's fact, Fast Downward multiplies out the negations of all the moves that add it."""
-    for target in {after for _, after in moves if after}:
-        if math.prod(len(cube) + 1 for cube, after in moves if after == target) > MAX_NEGATIONS:
-            raise UndecidedError("the rules are too large to compile")
+def _check_negatable(edges_by_state: Iterable[list[_AutomatonEdge]]) -> None:
+    """Raise `UndecidedError` for an automaton that would swamp Fast Downward.
+
+    To delete a state's fact, it multiplies out the negations of all the moves that add it.
+    """
+    negations: dict[Owed, int] = {}
+    for edges in edges_by_state:
+        for literals, target in edges:
+            if target:
+                negations[target] = negations.get(target, 1) * (len(literals) + 1)
+    if max(negations.values(), default=0) > MAX_NEGATIONS:
+        raise UndecidedError("the rules are too large to compile")
 
 
 def _given(decided: Literal) -> Fixer:
-    """A position has one action, so a `do` that is true settles those of other actions."""
+    """The fixer that takes a literal as true.
+
+    A position has one action, so a `do` that is true settles those of other actions.
+    """
 
     def value_of(literal: Literal) -> Node:
         this, known = literal.proposition, decided.proposition

@@ -10,12 +10,15 @@ from despite_runner.planning.ground import State, compare
 from despite_runner.planning.grounder import Grounder
 from despite_runner.planning.simulator import Simulator, words_of
 from despite_runner.planning.temporal.nodes import Node, Proposition, parts_of
-from despite_runner.planning.temporal.progression import Owed, may_end, owed_at_start, progressed
+from despite_runner.planning.temporal.progression import Owed, is_met, owed_at_start, progressed
 
 
 @dataclass(frozen=True)
 class Position:
-    """`step` led to `state`. It is None at the start, and for a step that failed."""
+    """A position of a real trace: a state, and the step that led to it.
+
+    `step` is None at the start, and for a step that failed.
+    """
 
     grounder: Grounder
     state: State
@@ -23,10 +26,14 @@ class Position:
 
     @classmethod
     def after(cls, step: str | None, state: State, simulator: Simulator) -> Position:
-        name, *arguments = words_of(step) if step else [""]
-        return cls(simulator.grounder, state, Atom(name, tuple(arguments)) if step else None)
+        """The position after a step that is written `(name arg ...)`."""
+        if not step:
+            return cls(simulator.grounder, state)
+        name, *arguments = words_of(step)
+        return cls(simulator.grounder, state, Atom(name, tuple(arguments)))
 
     def holds(self, proposition: Proposition) -> bool:
+        """Whether a fact, a comparison or a `do` is true here."""
         if isinstance(proposition, Atom):
             return self.grounder.is_true(proposition, self.state)
         if isinstance(proposition, Comparison):
@@ -36,7 +43,10 @@ class Position:
 
 @dataclass(frozen=True)
 class Violation:
-    """`step` counts from 1; 0 is the initial state. If `is_left_open`, it is the last, and a duty was unmet."""
+    """Which part of a formula a trace breaks, and at which step.
+
+    `step` counts from 1; 0 is the initial state. If `is_left_open`, it is the last, and a duty was unmet.
+    """
 
     step: int
     part: str
@@ -44,14 +54,20 @@ class Violation:
 
     @property
     def where(self) -> str:
+        """The end of a sentence about the formula, such as "is broken at step 3"."""
         if self.is_left_open:
             return "is still unmet when the plan ends"
-        return f"is broken at step {self.step}" if self.step else "is broken at the start"
+        if self.step == 0:
+            return "is broken at the start"
+        return f"is broken at step {self.step}"
 
 
 @dataclass(frozen=True)
 class Monitor:
-    """Immutable, so that a search can branch. Conjuncts are followed apart: together their states multiply."""
+    """Each conjunct of a formula, with what it still owes after the positions seen so far.
+
+    Immutable, so that a search can branch. Conjuncts are followed apart: together their states multiply.
+    """
 
     parts: tuple[tuple[Node, Owed], ...]
     positions_seen: int = field(default=0, compare=False)
@@ -59,20 +75,28 @@ class Monitor:
 
     @classmethod
     def of(cls, formula: Node) -> Monitor:
+        """A monitor of the formula that has seen no position yet."""
         return cls(tuple((part, owed_at_start(part)) for part in parts_of(formula, needs_all=True)))
 
     def after(self, position: Position) -> Monitor:
+        """The monitor after one more position. One that is broken stays as it is."""
         if self.broken:
             return self
-        parts = tuple((part, progressed(owed, position.holds)) for part, owed in self.parts)
-        broken = next((Violation(self.positions_seen, part.text) for part, owed in parts if not owed), None)
-        return Monitor(parts, self.positions_seen + 1, broken)
+        parts = []
+        broken = None
+        for part, owed in self.parts:
+            still_owed = progressed(owed, position.holds)
+            parts.append((part, still_owed))
+            if not still_owed and broken is None:
+                broken = Violation(self.positions_seen, part.text)
+        return Monitor(tuple(parts), self.positions_seen + 1, broken)
 
     def without_broken_parts(self) -> Monitor:
-        """For a guard: what was wrong before the plan began is not the plan's doing."""
+        """The monitor of the other parts: what was wrong before a plan began is not the plan's doing."""
         return Monitor(tuple((part, owed) for part, owed in self.parts if owed), self.positions_seen)
 
     def after_all(self, positions: Iterable[Position]) -> Monitor:
+        """The monitor after these positions, in order."""
         monitor = self
         for position in positions:
             monitor = monitor.after(position)
@@ -80,26 +104,40 @@ class Monitor:
 
     def at_end(self) -> Violation | None:
         """What is wrong if the trace ends here."""
-        unmet = (part for part, owed in self.parts if not any(map(may_end, owed)))
-        return self.broken or next((Violation(self.positions_seen - 1, p.text, True) for p in unmet), None)
+        if self.broken:
+            return self.broken
+        for part, owed in self.parts:
+            if not is_met(owed):
+                return Violation(self.positions_seen - 1, part.text, is_left_open=True)
+        return None
 
 
 @dataclass(frozen=True)
 class Keeping:
-    """Lets a search find only the plans that keep a formula. The monitor has seen the initial state."""
+    """A `Watcher` that lets a search find only the plans that keep a formula.
+
+    The monitor has seen the initial state.
+    """
 
     monitor: Monitor
 
     def after(self, step: str | None, state: State, simulator: Simulator) -> Keeping | None:
-        monitor = self.monitor.after(Position.after(step, state, simulator)) if step else self.monitor
+        """The watcher after one more step, or None if the formula is broken."""
+        monitor = self.monitor
+        if step:
+            monitor = monitor.after(Position.after(step, state, simulator))
         return None if monitor.broken else Keeping(monitor)
 
     def accepts(self) -> bool:
+        """Whether the formula holds if the plan ends here."""
         return self.monitor.at_end() is None
 
 
 def first_violation(formulas: Sequence[Node], trace: Sequence[Position]) -> tuple[int, Violation] | None:
     """The index of the formula that breaks first, and how."""
-    results = enumerate(Monitor.of(formula).after_all(trace).at_end() for formula in formulas)
-    found = [(index, violation) for index, violation in results if violation]
+    found = []
+    for index, formula in enumerate(formulas):
+        violation = Monitor.of(formula).after_all(trace).at_end()
+        if violation:
+            found.append((index, violation))
     return min(found, key=lambda pair: (pair[1].is_left_open, pair[1].step), default=None)

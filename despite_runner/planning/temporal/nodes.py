@@ -16,6 +16,8 @@ Proposition: TypeAlias = Atom | Comparison | Do
 
 
 class Node:
+    """A ground temporal formula. `text` is how it is written."""
+
     text: str
 
     def __eq__(self, other: object) -> bool:
@@ -28,12 +30,16 @@ class Node:
         return self.text
 
     def negated(self) -> Node:
+        """The opposite formula, with the negation moved inward to the literals."""
         raise NotImplementedError
 
 
 class Literal(Node):
+    """A proposition or, if not `positive`, its negation."""
+
     def __init__(self, proposition: Proposition, positive: bool = True) -> None:
-        self.proposition, self.positive = proposition, positive
+        self.proposition = proposition
+        self.positive = positive
         self.text = str(proposition) if positive else form("not", proposition)
 
     def negated(self) -> Node:
@@ -41,10 +47,11 @@ class Literal(Node):
 
 
 class Junction(Node):
-    """Build one with `junction`."""
+    """An `and` of the parts if `needs_all`, and otherwise an `or`. Build one with `junction`."""
 
     def __init__(self, needs_all: bool, parts: tuple[Node, ...]) -> None:
-        self.needs_all, self.parts = needs_all, parts
+        self.needs_all = needs_all
+        self.parts = parts
         self.text = form("and" if needs_all else "or", *parts)
 
     def negated(self) -> Node:
@@ -52,10 +59,11 @@ class Junction(Node):
 
 
 class Next(Node):
-    """At the last position a strong next is false, and a weak one is true."""
+    """`body` holds at the next position. At the last one a strong next is false, and a weak one is true."""
 
     def __init__(self, body: Node, strong: bool) -> None:
-        self.body, self.strong = body, strong
+        self.body = body
+        self.strong = strong
         self.text = form("next" if strong else "weak-next", body)
 
     def negated(self) -> Node:
@@ -63,48 +71,71 @@ class Next(Node):
 
 
 class Until(Node):
-    """If `strong`: `right` comes within `bound` steps, and `left` holds before it. If not, its dual, release."""
+    """An until or, if not `strong`, its dual, a release. Build one with `until`.
+
+    An until says that `right` comes within `bound` steps, and that `left` holds before it.
+    """
 
     def __init__(self, left: Node, right: Node, strong: bool, bound: int | None = None) -> None:
-        self.left, self.right, self.strong, self.bound = left, right, strong, bound
-        limit = [] if bound is None else [bound]
-        if left is constant(strong):
-            name = ("eventually" if bound is None else "within") if strong else "always"
-            self.text = form(name, *limit, right)
-        else:
-            self.text = form("until" if strong else "release", *limit, left, right)
+        self.left = left
+        self.right = right
+        self.strong = strong
+        self.bound = bound
+        self.text = self._written()
+
+    def _written(self) -> str:
+        """Its text, with the everyday name of the operator where `left` asks for nothing."""
+        limit = [] if self.bound is None else [self.bound]
+        if self.left is not constant(self.strong):
+            return form("until" if self.strong else "release", *limit, self.left, self.right)
+        if not self.strong:
+            return form("always", *limit, self.right)
+        return form("within" if limit else "eventually", *limit, self.right)
 
     def negated(self) -> Node:
         return until(self.left.negated(), self.right.negated(), not self.strong, self.bound)
 
 
 # The only empty junctions, so `is` can test for them.
-TRUE, FALSE = Junction(True, ()), Junction(False, ())
+TRUE = Junction(True, ())
+FALSE = Junction(False, ())
 
 
 def constant(value: bool) -> Node:
+    """`TRUE` or `FALSE`."""
     return TRUE if value else FALSE
 
 
 def junction(needs_all: bool, parts: Iterable[Node]) -> Node:
-    """Stops reading `parts` as soon as one decides the result."""
+    """The `and` of the parts if `needs_all`, and otherwise their `or`: flat, sorted, and without repeats.
+
+    Stops reading `parts` as soon as one decides the result.
+    """
     deciding = constant(not needs_all)
     kept: set[Node] = set()
     for part in parts:
         if part is deciding:
             return deciding
         kept.update(parts_of(part, needs_all))
+    if not kept:
+        return constant(needs_all)
     if len(kept) == 1:
         return kept.pop()
-    return Junction(needs_all, tuple(sorted(kept, key=repr))) if kept else constant(needs_all)
+    return Junction(needs_all, tuple(sorted(kept, key=repr)))
 
 
 def parts_of(node: Node, needs_all: bool) -> tuple[Node, ...]:
-    return node.parts if isinstance(node, Junction) and node.needs_all == needs_all else (node,)
+    """The conjuncts of a formula if `needs_all`, and otherwise its disjuncts. It may be its own only one."""
+    if isinstance(node, Junction) and node.needs_all == needs_all:
+        return node.parts
+    return (node,)
 
 
 def until(left: Node, right: Node, strong: bool, bound: int | None = None) -> Node:
-    """`always` is moved inside `and`, and `eventually` inside `or`, so that the parts can be kept apart."""
+    """An `Until`, or a simpler formula that means the same.
+
+    `always` is moved inside `and`, and `eventually` inside `or`, so that the parts can be kept apart.
+    """
     if right in (TRUE, FALSE) or bound == 0:
         return right
     if left is constant(strong) and bound is None:
@@ -123,7 +154,10 @@ def _spread(node: Node, needs_all: bool) -> Sequence[Node]:
 
 
 def unfolded(node: Node, value_of: Callable[[Literal], Node] = lambda literal: literal) -> Node:
-    """The same formula as a junction of what must hold now and of `Next` nodes."""
+    """The same formula as a junction of what must hold now and of `Next` nodes.
+
+    Each literal that speaks of the current position is replaced by its `value_of`.
+    """
     if isinstance(node, Literal):
         return value_of(node)
     if isinstance(node, Junction):
@@ -139,7 +173,7 @@ def unfolded(node: Node, value_of: Callable[[Literal], Node] = lambda literal: l
 
 
 def literals_now(node: Node) -> Iterator[Literal]:
-    """Those of an unfolded formula that speak of the current position."""
+    """The literals of an unfolded formula that speak of the current position."""
     if isinstance(node, Literal):
         yield node
     elif isinstance(node, Junction):
@@ -148,10 +182,14 @@ def literals_now(node: Node) -> Iterator[Literal]:
 
 
 def propositions_in(node: Node) -> Iterator[Proposition]:
+    """Every proposition that the formula speaks of, at any position, with repeats."""
     if isinstance(node, Literal):
         yield node.proposition
     elif isinstance(node, Next):
         yield from propositions_in(node.body)
-    elif isinstance(node, Junction | Until):
-        for part in node.parts if isinstance(node, Junction) else (node.left, node.right):
+    elif isinstance(node, Until):
+        yield from propositions_in(node.left)
+        yield from propositions_in(node.right)
+    elif isinstance(node, Junction):
+        for part in node.parts:
             yield from propositions_in(part)

@@ -1,7 +1,8 @@
 """What is still owed after some positions of a trace, in a form of which there are only finitely many."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import lru_cache
+from itertools import product
 from typing import TypeAlias
 
 from despite_runner.planning.search import UndecidedError
@@ -26,6 +27,7 @@ MAX_OPTIONS = 2_000
 
 
 def owed_at_start(formula: Node) -> Owed:
+    """What is owed before the first position: that there is one, and that the formula holds at it."""
     return frozenset({frozenset({Next(formula, strong=True)})})
 
 
@@ -40,6 +42,7 @@ def is_met(owed: Owed) -> bool:
 
 
 def due_now(option: Option, value_of: Callable[[Literal], Node] = lambda literal: literal) -> Node:
+    """What the option asks of the position at hand, unfolded with `value_of`."""
     return junction(True, (unfolded(duty.body, value_of) for duty in option))
 
 
@@ -51,11 +54,18 @@ def progressed(owed: Owed, holds: Callable[[Proposition], bool]) -> Owed:
 # Together these two build the formula's automaton, as far as it is visited.
 @lru_cache(maxsize=100_000)
 def read_by(owed: Owed) -> frozenset[Proposition]:
-    return frozenset(literal.proposition for option in owed for literal in literals_now(due_now(option)))
+    """The propositions whose truth at the next position decides what is owed after it."""
+    propositions = set()
+    for option in owed:
+        for literal in literals_now(due_now(option)):
+            propositions.add(literal.proposition)
+    return frozenset(propositions)
 
 
 @lru_cache(maxsize=100_000)
 def _successor(owed: Owed, true: frozenset[Proposition]) -> Owed:
+    """What is owed after a position at which just these propositions are true."""
+
     def value_of(literal: Literal) -> Node:
         return constant((literal.proposition in true) == literal.positive)
 
@@ -68,17 +78,21 @@ def options_of(node: Node) -> Owed:
         return frozenset({frozenset({node})})
     assert isinstance(node, Junction)
     if not node.needs_all:
-        return _minimal(option for part in node.parts for option in options_of(part))
+        alternatives: set[Option] = set()
+        for part in node.parts:
+            alternatives.update(options_of(part))
+        return _minimal(alternatives)
     options: Owed = frozenset({frozenset()})
     for part in node.parts:
-        others = options_of(part)
-        options = _minimal(_tightest(first | second) for first in options for second in others)
+        pairs = product(options, options_of(part))
+        options = _minimal({_tightest(first | second) for first, second in pairs})
     return options
 
 
-def _minimal(options: Iterable[Option]) -> Owed:
+def _minimal(options: set[Option]) -> Owed:
+    """The options, without those that ask for all that another does, and more."""
     kept: list[Option] = []
-    for option in sorted(set(options), key=len):
+    for option in sorted(options, key=len):
         if not any(smaller <= option for smaller in kept):
             kept.append(option)
         if len(kept) > MAX_OPTIONS:
@@ -87,7 +101,10 @@ def _minimal(options: Iterable[Option]) -> Owed:
 
 
 def _tightest(option: Option) -> Option:
-    """Of two deadlines for one thing the earlier is enough. Otherwise `within k` would have 2^k states."""
+    """The option with only the earliest of several deadlines for one thing.
+
+    Otherwise `within k` would have 2^k states.
+    """
     deadlines: dict[tuple[Node, Node], tuple[int, Next]] = {}
     others = set()
     for duty in option:

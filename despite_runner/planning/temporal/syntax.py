@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -29,6 +30,7 @@ class Do:
     step: f.Atom
 
     def matches(self, step: f.Atom | None) -> bool:
+        """Whether the step is of this action, and starts with these arguments."""
         own = self.step
         return step is not None and step.name == own.name and step.args[: len(own.args)] == own.args
 
@@ -38,20 +40,27 @@ class Do:
 
 @dataclass(frozen=True)
 class Compound:
+    """An operator with its operands. A quantifier also has `variables`, and `within` has a `bound`."""
+
     operator: str
     operands: tuple[Rule, ...]
     variables: tuple[f.Variable, ...] = ()
     bound: int | None = None
 
     def __str__(self) -> str:
-        declared = [f.form(*self.variables)] if self.variables else []
-        return f.form(self.operator, *declared, *([] if self.bound is None else [self.bound]), *self.operands)
+        parts: list[object] = [self.operator]
+        if self.variables:
+            parts.append(f.form(*self.variables))
+        if self.bound is not None:
+            parts.append(self.bound)
+        return f.form(*parts, *self.operands)
 
 
 Rule: TypeAlias = f.Atom | f.Comparison | f.Equals | Do | Compound
 
 
 def read_rule(text: str, problem: Problem) -> Rule:
+    """The rule that the text states, with its names checked against the problem. May raise `InputError`."""
     if _INFIX.search(text):
         raise InputError(f"write operators as words, in prefix form, such as {_EXAMPLE}")
     return _rule(parse(text), ConditionReader(problem, {}))
@@ -60,10 +69,10 @@ def read_rule(text: str, problem: Problem) -> Rule:
 def _rule(node: SExpression, reader: ConditionReader) -> Rule:
     if isinstance(node, Word):
         raise InputError(f"expected a formula in parentheses, found '{node.text}'")
-    head, problem = node.head, reader.problem
+    head = node.head
     # A domain may have a predicate called `next`. A fact holds no nested form, and an operator does.
-    if head in problem.predicates and not node.forms:
-        return _with_some(node, reader, first=1)
+    if head in reader.problem.predicates and not node.forms:
+        return _with_some(node, reader, ConditionReader.fact, first=1)
     if head in ("and", "or"):
         return Compound(head, tuple(_rule(item, reader) for item in node.items[1:]))
     if head in _ARITY:
@@ -78,9 +87,11 @@ def _rule(node: SExpression, reader: ConditionReader) -> Rule:
 
 
 def _proposition(node: Form, reader: ConditionReader) -> Rule:
-    head, problem = node.head, reader.problem
+    """A `do`, a comparison or a fact: what is left when the form opens with no operator."""
+    head = node.head
+    problem = reader.problem
     if head == "do":
-        return _with_some(node, reader, first=2)
+        return _with_some(node, reader, _do, first=2)
     if head in f.MIRRORED and head != "!=":
         return reader.comparison(node)
     if head in problem.predicates:
@@ -97,22 +108,31 @@ def _bound(node: SExpression) -> int:
     raise InputError(f"'within' needs a whole number of steps up to {MAX_BOUND}, as in (within 2 (a))")
 
 
-def _with_some(node: Form, reader: ConditionReader, first: int) -> Rule:
-    """A type in an argument's place means some object of that type, as in (is_on faucet)."""
-    types, objects = reader.problem.objects_by_type, reader.problem.objects
-    items, variables = list(node.items), []
-    for index, item in enumerate(items[first:], first):
-        if isinstance(item, Word) and item.text in types and item.text not in objects:
-            variables.append(f.Variable(f"?some{index}", item.text))
-            items[index] = Word(variables[-1].name, item.start, item.end)
-    inner, named = reader.within(variables), Form(tuple(items), node.start, node.end)
-    atom = inner.fact(named) if first == 1 else _action(named, inner)
-    return Compound("exists", (atom,), tuple(variables)) if variables else atom
+def _with_some(node: Form, reader: ConditionReader, read: Callable[[ConditionReader, Form], Rule], first: int) -> Rule:
+    """What `read` makes of a fact or a `do`, whose arguments start at item `first`.
+
+    A type in an argument's place means some object of that type, as in (loaded truck).
+    """
+    problem = reader.problem
+    items = list(node.items)
+    variables = []
+    for index in range(first, len(items)):
+        item = items[index]
+        if isinstance(item, Word) and item.text in problem.objects_by_type and item.text not in problem.objects:
+            variable = f.Variable(f"?some{index}", item.text)
+            variables.append(variable)
+            items[index] = Word(variable.name, item.start, item.end)
+    proposition = read(reader.within(variables), Form(tuple(items), node.start, node.end))
+    if not variables:
+        return proposition
+    return Compound("exists", (proposition,), tuple(variables))
 
 
-def _action(node: Form, reader: ConditionReader) -> Do:
-    call, actions = Form(node.items[1:], node.start, node.end), reader.problem.actions
+def _do(reader: ConditionReader, node: Form) -> Do:
+    """A `(do action ...)`, which may leave out the last arguments."""
+    call = Form(node.items[1:], node.start, node.end)
     if not call.head:
         raise InputError("'do' takes an action's name and its arguments, as in (do open ?x)")
-    signatures = {name: action.parameters[: len(call.items) - 1] for name, action in actions.items()}
+    given = len(call.items) - 1
+    signatures = {name: action.parameters[:given] for name, action in reader.problem.actions.items()}
     return Do(reader.atom(call, signatures, "action"))
