@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from despite_runner.planning import formula as f
 from despite_runner.planning.conditions import ConditionReader, as_form, operands_of
-from despite_runner.planning.problem import Action, Effect, SetFact, Update
+from despite_runner.planning.problem import Action, Effect, Problem, SetFact, Update
 from despite_runner.planning.sexpr import Form, FormError, SExpression, Word, shown
 from despite_runner.planning.typed_lists import variables_in
 from despite_runner.support.errors import suggestion
@@ -15,17 +15,24 @@ _SCALINGS = {"scale-up": "*", "scale-down": "/"}
 
 
 def read_action(section: Form, reader: ConditionReader) -> Action:
+    """The action that an `(:action ...)` defines. Its parameters, precondition and effect may each be left out."""
     name = section.items[1] if len(section.items) > 1 else None
     if not isinstance(name, Word) or name.text.startswith(":"):
         raise FormError("the action has no name", section)
     fields = fields_of(section)
-    declared = variables_in(fields[":parameters"].items, reader.problem) if ":parameters" in fields else ()
+    declared: tuple[f.Variable, ...] = ()
+    if ":parameters" in fields:
+        declared = variables_in(fields[":parameters"].items, reader.problem)
     parameters, equalities = _made_distinct(declared)
     inner = reader.within(parameters)
-    precondition = inner.condition(fields[":precondition"]) if ":precondition" in fields else f.TRUE
+    precondition: f.Formula = f.TRUE
+    if ":precondition" in fields:
+        precondition = inner.condition(fields[":precondition"])
     if equalities:
         precondition = f.And((precondition, *equalities))
-    effects = tuple(read_effects(fields[":effect"], inner)) if ":effect" in fields else ()
+    effects: tuple[Effect, ...] = ()
+    if ":effect" in fields:
+        effects = tuple(read_effects(fields[":effect"], inner))
     return Action(name.text, parameters, precondition, effects)
 
 
@@ -47,7 +54,10 @@ def fields_of(action: Form) -> dict[str, Form]:
 
 
 def _made_distinct(declared: tuple[f.Variable, ...]) -> tuple[tuple[f.Variable, ...], list[f.Equals]]:
-    """A parameter that is named twice takes two arguments, which must be the same."""
+    """The parameters with a name of its own for each, and the equalities that this calls for.
+
+    A parameter that is named twice takes two arguments, which must be the same.
+    """
     parameters: dict[str, f.Variable] = {}
     equalities = []
     for place, parameter in enumerate(declared, 1):
@@ -77,6 +87,7 @@ def read_effects(node: SExpression, reader: ConditionReader) -> Iterator[Effect]
 
 
 def _conditional(effect: Form, reader: ConditionReader) -> Iterator[Effect]:
+    """The effects inside a `when`, each with its condition added to their own."""
     written, body = operands_of(effect, 2)
     condition = reader.condition(written)
     for inner in read_effects(body, reader):
@@ -85,20 +96,29 @@ def _conditional(effect: Form, reader: ConditionReader) -> Iterator[Effect]:
             if f.bind(condition, {variable.name: ""}) != condition:
                 raise FormError(f"'{variable.name}' is declared again inside a 'when' that uses it; rename one", effect)
         parts = tuple(dict.fromkeys([*f.conjuncts(condition), *f.conjuncts(inner.condition)]))
-        yield replace(inner, condition=parts[0] if len(parts) == 1 else f.And(parts))
+        joined = parts[0] if len(parts) == 1 else f.And(parts)
+        yield replace(inner, condition=joined)
 
 
 def _change(effect: Form, reader: ConditionReader) -> SetFact | Update:
+    """The add, delete or update that an effect with no `and`, `when` or `forall` states."""
     if effect.head == "not":
-        return SetFact(reader.fact(as_form(*operands_of(effect, 1))), False)
-    is_scaling = effect.head in _SCALINGS and effect.head not in reader.problem.predicates
-    if not is_scaling and effect.head not in ("assign", "increase", "decrease"):
-        return SetFact(reader.fact(effect), True)
-    # A domain may have a predicate called `assign`. Its arguments are names, and an update's first one is a fluent.
-    if effect.head in reader.problem.predicates and not effect.forms:
+        return SetFact(reader.negated_fact(effect), False)
+    if not _is_update(effect, reader.problem):
         return SetFact(reader.fact(effect), True)
     target, written = operands_of(effect, 2)
-    fluent, amount = reader.fluent(as_form(target)), reader.expression(written)
-    if is_scaling:
+    fluent = reader.fluent(as_form(target))
+    amount = reader.expression(written)
+    if effect.head in _SCALINGS:
         return Update("assign", fluent, f.Arithmetic(_SCALINGS[effect.head], fluent, amount))
     return Update(effect.head, fluent, amount)
+
+
+def _is_update(effect: Form, problem: Problem) -> bool:
+    is_predicate = effect.head in problem.predicates
+    if effect.head in _SCALINGS:
+        return not is_predicate
+    if effect.head in ("assign", "increase", "decrease"):
+        # A domain may have a predicate called `assign`. Its arguments are names, and an update's first is a fluent.
+        return not is_predicate or bool(effect.forms)
+    return False

@@ -8,17 +8,14 @@ from typing import Any
 from despite_runner.planning import formula as f
 from despite_runner.planning.problem import Action, Effect, Problem, SetFact, Update
 
-_CLASSES: dict[str, Any] = {
-    each.__name__: each
-    for each in (
-        *(f.Variable, f.Atom, f.Number, f.Arithmetic, f.Comparison, f.Equals, f.Not, f.And, f.Or, f.Imply),
-        *(f.Exists, f.Forall, SetFact, Update, Effect, Action, Problem),
-    )
-}
+_EXPRESSIONS = (f.Variable, f.Atom, f.Number, f.Arithmetic)
+_CONDITIONS = (f.Comparison, f.Equals, f.Not, f.And, f.Or, f.Imply, f.Exists, f.Forall)
+_OTHERS = (Fraction, SetFact, Update, Effect, Action, Problem)
+_CLASSES: dict[str, Any] = {each.__name__: each for each in (*_EXPRESSIONS, *_CONDITIONS, *_OTHERS)}
 
 
 def encoded(value: Any) -> Any:
-    """Anything but a plain value becomes a list that opens with the name of its type."""
+    """The value as data for JSON. Anything but a plain value becomes a list that opens with the name of its type."""
     if isinstance(value, str | int | None):
         return value
     if isinstance(value, Fraction):
@@ -29,15 +26,18 @@ def encoded(value: Any) -> Any:
         return ["tuple", *map(encoded, value)]
     if isinstance(value, Mapping):
         return ["dict", *map(encoded, value.items())]
-    return [type(value).__name__, *(encoded(getattr(value, field.name)) for field in fields(value))]
+    parts = [encoded(getattr(value, field.name)) for field in fields(value)]
+    return [type(value).__name__, *parts]
 
 
 def decoded(data: Any) -> Any:
+    """The value that `encoded` made this data from."""
     if not isinstance(data, list):
         return data
-    kind, parts = data[0], list(map(decoded, data[1:]))
+    kind = data[0]
+    parts = list(map(decoded, data[1:]))
     if kind == "tuple":
         return tuple(parts)
     if kind == "dict":
         return dict(parts)
-    return Fraction(*parts) if kind == "Fraction" else _CLASSES[kind](*parts)
+    return _CLASSES[kind](*parts)

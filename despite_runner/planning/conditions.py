@@ -16,17 +16,22 @@ from despite_runner.support.errors import suggestion
 
 
 def read_condition(text: str, problem: Problem, parameters: Sequence[f.Variable] = ()) -> f.Formula:
+    """The condition that the text states, in which the `parameters` may be used. May raise `InputError`."""
     return ConditionReader(problem, {}).within(parameters).condition(parse(text))
 
 
 @dataclass(frozen=True)
 class ConditionReader:
-    """`variables` are those in scope, with their types."""
+    """Reads formulas, and raises `FormError` for a name or a type that does not fit the problem.
+
+    `variables` are those in scope, with their types.
+    """
 
     problem: Problem
     variables: Mapping[str, str]
 
     def condition(self, node: SExpression) -> f.Formula:
+        """Any condition, with its connectives and quantifiers."""
         if isinstance(node, Word):
             raise FormError(f"expected a condition in parentheses, found '{node.text}'", node)
         match node.head:
@@ -45,18 +50,29 @@ class ConditionReader:
         return self.fact(node)
 
     def fact(self, node: Form) -> f.Atom:
+        """A predicate with its arguments."""
         return self.atom(node, self.problem.predicates, "predicate")
 
+    def negated_fact(self, node: Form) -> f.Atom:
+        """The fact inside a `(not ...)`."""
+        (operand,) = operands_of(node, 1)
+        return self.fact(as_form(operand))
+
     def fluent(self, node: Form) -> f.Atom:
+        """A numeric function with its arguments."""
         return self.atom(node, self.problem.functions, "function")
 
     def within(self, variables: Sequence[f.Variable]) -> Self:
-        return replace(self, variables={**self.variables, **{v.name: v.type for v in variables}})
+        """The reader with these variables in scope too. They hide others of the same name."""
+        types = {variable.name: variable.type for variable in variables}
+        return replace(self, variables={**self.variables, **types})
 
     def _quantifier(self, node: Form) -> f.Formula:
         variables = self.variables_of(node)
         body = self.within(variables).condition(node.items[2])
-        return (f.Exists if node.head == "exists" else f.Forall)(variables, body)
+        if node.head == "exists":
+            return f.Exists(variables, body)
+        return f.Forall(variables, body)
 
     def variables_of(self, node: Form) -> tuple[f.Variable, ...]:
         """The variables that an `exists` or a `forall` declares."""
@@ -66,9 +82,12 @@ class ConditionReader:
         return variables_in(declared.items, self.problem)
 
     def comparison(self, node: Form) -> f.Equals | f.Comparison:
+        """A comparison of numbers or, for an `=` between two terms, of objects."""
         left, right = operands_of(node, 2)
         if node.head == "=" and not (self._is_numeric(left) or self._is_numeric(right)):
-            return f.Equals(self.term(left)[0], self.term(right)[0])
+            left_name, _ = self.term(left)
+            right_name, _ = self.term(right)
+            return f.Equals(left_name, right_name)
         return f.Comparison(node.head, self.expression(left), self.expression(right))
 
     def _is_numeric(self, node: SExpression) -> bool:
@@ -80,6 +99,7 @@ class ConditionReader:
         return node.text in self.problem.functions or _number(node) is not None
 
     def expression(self, node: SExpression) -> f.Expression:
+        """A number, a fluent, or arithmetic on them. More than two operands are taken from the left."""
         if isinstance(node, Word):
             return _number(node) or self.fluent(as_form(node))
         if node.head not in ("+", "-", "*", "/"):
@@ -92,6 +112,7 @@ class ConditionReader:
         return reduce(lambda left, right: f.Arithmetic(node.head, left, right), operands)
 
     def atom(self, node: Form, declared: Mapping[str, tuple[f.Variable, ...]], kind: str) -> f.Atom:
+        """One of the `declared` names, with arguments that fit its signature. `kind` is what a message calls it."""
         if node.head not in declared:
             raise FormError(f"unknown {kind} '{node.head}'{suggestion(node.head, declared)}", node)
         signature = declared[node.head]
@@ -102,6 +123,7 @@ class ConditionReader:
         return f.Atom(node.head, tuple(term for term, _ in terms))
 
     def _fits(self, term: str, own: str, wanted: str) -> bool:
+        """Whether a term of type `own` may stand where `wanted` is asked for."""
         is_subtype = self.problem.is_subtype
         if is_subtype(own, wanted):
             return True
@@ -122,17 +144,19 @@ class ConditionReader:
 
 
 def as_form(node: SExpression) -> Form:
-    """`(name)` for a bare `name`."""
+    """The node as a form: `(name)` for a bare `name`."""
     return node if isinstance(node, Form) else Form((node,), node.start, node.end)
 
 
 def operands_of(node: Form, count: int) -> tuple[SExpression, ...]:
+    """The items after the head. Raises `FormError` unless there are `count` of them."""
     if len(node.items) - 1 != count:
         raise FormError(f"'{node.head}' takes {count} argument(s), not {len(node.items) - 1}", node)
     return node.items[1:]
 
 
 def _number(word: Word) -> f.Number | None:
+    """The number that the word spells, or None if it spells none."""
     # `1e999999999` would take Python minutes.
     if len(word.text) > 100 or re.search(r"e[-+]?\d{3}", word.text):
         return None

@@ -6,13 +6,14 @@ from graphlib import CycleError, TopologicalSorter
 
 from despite_runner.planning.formula import TRUE, Variable
 from despite_runner.planning.problem import ROOT_TYPE, Problem, alternatives, either
-from despite_runner.planning.sexpr import Form, FormError, Word, shown
+from despite_runner.planning.sexpr import Form, FormError, SExpression, Word, shown
 from despite_runner.planning.typed_lists import check_types, groups_in, variables_in
 
 _EMPTY = Problem({}, {}, {}, {}, {}, (), {}, TRUE)
 
 
 def sections(root: Form, head: str) -> list[Form]:
+    """The sections of a file that open with `head`, of which there may be several."""
     return [section for section in root.forms if section.head == head]
 
 
@@ -35,7 +36,9 @@ def with_types(domain: Form) -> Problem:
 
 
 def _with_more_types(problem: Problem, parents: Mapping[str, Iterable[str]]) -> Problem:
-    parent_types, more_parents = dict(problem.parent_types), dict(problem.more_parents)
+    """The problem with these types added, each under the parents that are listed for it."""
+    parent_types = dict(problem.parent_types)
+    more_parents = dict(problem.more_parents)
     for name, listed in parents.items():
         first, *others = dict.fromkeys(listed) or [ROOT_TYPE]
         parent_types[name] = first
@@ -45,7 +48,10 @@ def _with_more_types(problem: Problem, parents: Mapping[str, Iterable[str]]) -> 
 
 
 def with_objects(problem: Problem, lists: Iterable[Form], is_lenient: bool) -> Problem:
-    """The problem with the objects of these sections added. An object that is given several types has them all."""
+    """The problem with the objects of these sections added. An object that is given several types has them all.
+
+    If `is_lenient`, a type that the domain does not declare is added, and is no error.
+    """
     types_of = {name: {kind} for name, kind in problem.objects.items()}
     known = {ROOT_TYPE, *problem.parent_types}
     new_types: dict[str, list[str]] = {}
@@ -53,7 +59,9 @@ def with_objects(problem: Problem, lists: Iterable[Form], is_lenient: bool) -> P
         for group in groups_in(section.items[1:], known):
             if not is_lenient:
                 check_types(group, problem)
-            new_types |= {kind: [] for kind in group.type_names if kind not in known}
+            for kind in group.type_names:
+                if kind not in known:
+                    new_types[kind] = []
             for word in group.names:
                 if "?" in word.text:
                     raise FormError(f"{shown(word)} cannot be the name of an object", word)
@@ -72,7 +80,7 @@ def signatures(lists: Iterable[Form], problem: Problem) -> dict[str, tuple[Varia
     declared: dict[str, tuple[Variable, ...]] = {}
     for section in lists:
         for entry in section.items[1:]:
-            if isinstance(entry, Word) and section.head == ":functions" and entry.text in ("-", "number", "-number"):
+            if section.head == ":functions" and _is_result_type(entry):
                 continue
             if isinstance(entry, Word) or not entry.head or entry.head.startswith(("?", ":")):
                 raise FormError(f"expected a declaration such as (name ?x - type), found {shown(entry)}", entry)
@@ -81,13 +89,19 @@ def signatures(lists: Iterable[Form], problem: Problem) -> dict[str, tuple[Varia
     return declared
 
 
+def _is_result_type(entry: SExpression) -> bool:
+    """Whether this is part of the `- number` that may follow a function."""
+    return isinstance(entry, Word) and entry.text in ("-", "number", "-number")
+
+
 def _widened(earlier: tuple[Variable, ...], later: tuple[Variable, ...], entry: Form) -> tuple[Variable, ...]:
     """A signature that takes the arguments of both declarations."""
     if earlier == later:
         return earlier
     if len(earlier) != len(later):
         raise FormError(f"'{entry.head}' is declared with {len(earlier)} argument(s), and with {len(later)}", entry)
-    return tuple(
-        replace(first, type=either([*alternatives(first.type), *alternatives(second.type)]))
-        for first, second in zip(earlier, later, strict=True)
-    )
+    widened = []
+    for first, second in zip(earlier, later, strict=True):
+        union = either([*alternatives(first.type), *alternatives(second.type)])
+        widened.append(replace(first, type=union))
+    return tuple(widened)

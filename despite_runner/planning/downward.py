@@ -25,13 +25,17 @@ _EITHER = re.compile(r"(?<= - )\(either [^()]*\)")
 
 
 def is_installed() -> bool:
+    """Whether Fast Downward is here. It has no build for some platforms."""
     return _driver() is not None
 
 
 def _driver() -> Path | None:
+    """The script that starts it, or None if it is not installed."""
     # Importing the package would load unified-planning, which takes longer than most solves.
     package = find_spec("up_fast_downward")
-    return Path(package.origin).parent / "downward" / "fast-downward.py" if package and package.origin else None
+    if package is None or not package.origin:
+        return None
+    return Path(package.origin).parent / "downward" / "fast-downward.py"
 
 
 def fast_downward(problem: Problem) -> Plan | None:
@@ -43,12 +47,21 @@ def fast_downward(problem: Problem) -> Plan | None:
             (folder / file).write_text(text, encoding="ascii")
         status = _run(folder)
         if status == 0:
-            lines = (folder / "sas_plan").read_text(encoding="ascii").splitlines()
-            return tuple(form(*words_of(unquote(line))) for line in lines if line.startswith("("))
+            return _read_plan(folder / "sas_plan")
     if status in _PROVED_UNSOLVABLE:
         return None
-    cause = "ran out of memory" if status in _OUT_OF_MEMORY else f"ended with exit code {status}"
-    raise UndecidedError(f"Fast Downward {cause}")
+    if status in _OUT_OF_MEMORY:
+        raise UndecidedError("Fast Downward ran out of memory")
+    raise UndecidedError(f"Fast Downward ended with exit code {status}")
+
+
+def _read_plan(path: Path) -> Plan:
+    """The steps in its plan file, with their names spelt as they were before `_files` made them ASCII."""
+    steps = []
+    for line in path.read_text(encoding="ascii").splitlines():
+        if line.startswith("("):
+            steps.append(form(*words_of(unquote(line))))
+    return tuple(steps)
 
 
 def _files(problem: Problem) -> dict[str, str]:
@@ -63,8 +76,10 @@ def _files(problem: Problem) -> dict[str, str]:
 
 def _with_unions_declared(problem: Problem) -> Problem:
     """The problem with a type for each `(either ...)` that it uses, as a further parent of the types listed."""
-    parent_types, more_parents = dict(problem.parent_types), dict(problem.more_parents)
-    for union in dict.fromkeys(_EITHER.findall(write_domain(problem) + write_problem(problem))):
+    parent_types = dict(problem.parent_types)
+    more_parents = dict(problem.more_parents)
+    unions = _EITHER.findall(write_domain(problem) + write_problem(problem))
+    for union in dict.fromkeys(unions):
         parent_types[_name_of(union)] = ROOT_TYPE
         for kind in alternatives(union):
             more_parents[kind] = (*more_parents.get(kind, ()), _name_of(union))
@@ -72,11 +87,15 @@ def _with_unions_declared(problem: Problem) -> Problem:
 
 
 def _name_of(union: str) -> str:
+    """The name of the type that is declared for an `(either ...)`."""
     return "|".join(["either", *alternatives(union)])
 
 
 def _run(folder: Path) -> int:
-    """Its exit code. Blind A* is the optimal search that takes conditional effects and axioms."""
+    """Run it on the files in the folder, and return its exit code.
+
+    Blind A* is the optimal search that takes conditional effects and axioms.
+    """
     command = [sys.executable, str(_driver()), "domain.pddl", "problem.pddl", "--search", "astar(blind())"]
     silent = subprocess.DEVNULL
     with subprocess.Popen(command, cwd=folder, stdin=silent, stdout=silent, stderr=silent) as process:

@@ -2,7 +2,7 @@
 
 from despite_runner.planning import formula as f
 from despite_runner.planning.ground import State
-from despite_runner.planning.grounder import Grounder, junction
+from despite_runner.planning.grounder import Grounder, as_junction
 
 
 def unmet(formula: f.Formula, state: State, grounder: Grounder) -> list[str]:
@@ -10,10 +10,15 @@ def unmet(formula: f.Formula, state: State, grounder: Grounder) -> list[str]:
     if grounder.condition(formula, {}).holds(state):
         return []
     if isinstance(formula, f.And | f.Forall):
-        _, parts = junction(formula, grounder.problem)
-        return _distinct([text for part in parts for text in unmet(part, state, grounder)])
-    if isinstance(formula, f.Comparison) and (values := _values(formula, state)):
-        return [f"{formula} with {' and '.join(values)}"]
+        _, parts = as_junction(formula, grounder.problem)
+        texts = []
+        for part in parts:
+            texts += unmet(part, state, grounder)
+        return _distinct(texts)
+    if isinstance(formula, f.Comparison):
+        values = _values(formula, state)
+        if values:
+            return [f"{formula} with {' and '.join(values)}"]
     return [str(formula)]
 
 
@@ -29,24 +34,34 @@ def support(formula: f.Formula, state: State, grounder: Grounder, positive: bool
             return [str(literal)]
         case f.Comparison():
             return _values(formula, state)
-    _, parts = junction(formula, grounder.problem)
-    return _distinct([text for part in parts for text in support(part, state, grounder, positive)])
+    _, parts = as_junction(formula, grounder.problem)
+    texts = []
+    for part in parts:
+        texts += support(part, state, grounder, positive)
+    return _distinct(texts)
 
 
 def changes_between(before: State, after: State, grounder: Grounder) -> list[str]:
-    added, deleted = (State(one.facts & ~other.facts, {}) for one, other in ((after, before), (before, after)))
-    values = (f.form("=", name, f.Number(v)) for name, v in after.values.items() if before.values.get(name) != v)
-    return [*map(str, grounder.facts_in(added)), *(str(f.Not(fact)) for fact in grounder.facts_in(deleted)), *values]
+    """What differs in the later state, as PDDL: the facts added, the facts deleted, and the new values."""
+    added = State(after.facts & ~before.facts, {})
+    deleted = State(before.facts & ~after.facts, {})
+    changes = [str(fact) for fact in grounder.facts_in(added)]
+    changes += [str(f.Not(fact)) for fact in grounder.facts_in(deleted)]
+    for fluent, value in after.values.items():
+        if before.values.get(fluent) != value:
+            changes.append(f.form("=", fluent, f.Number(value)))
+    return changes
 
 
 def _values(comparison: f.Comparison, state: State) -> list[str]:
-    fluents = [*f.fluents_in(comparison.left), *f.fluents_in(comparison.right)]
-    return _distinct(
-        [
-            f.form("=", fluent, f.Number(state.values[fluent])) if fluent in state.values else f"{fluent} undefined"
-            for fluent in fluents
-        ]
-    )
+    """The value of each fluent that the comparison reads."""
+    texts = []
+    for fluent in (*f.fluents_in(comparison.left), *f.fluents_in(comparison.right)):
+        if fluent in state.values:
+            texts.append(f.form("=", fluent, f.Number(state.values[fluent])))
+        else:
+            texts.append(f"{fluent} undefined")
+    return _distinct(texts)
 
 
 def _distinct(texts: list[str]) -> list[str]:

@@ -6,7 +6,18 @@ from itertools import islice
 
 from despite_runner.planning.formula import Atom, Binding
 
+# A fact's bit, and its arguments.
 _Entry = tuple[int, tuple[str, ...]]
+
+
+def unified(terms: Sequence[str], arguments: Sequence[str], binding: Binding) -> Binding | None:
+    """The extension of `binding` that turns the terms into the arguments, or None if there is none."""
+    extended = dict(binding)
+    for term, argument in zip(terms, arguments, strict=True):
+        value = extended.setdefault(term, argument) if term[0] == "?" else term
+        if value != argument:
+            return None
+    return extended
 
 
 class _Relation:
@@ -18,38 +29,48 @@ class _Relation:
         self.by_place: dict[int, dict[str, list[_Entry]]] = {}
 
     def add(self, entry: _Entry) -> None:
-        self.mask |= entry[0]
+        bit, arguments = entry
+        self.mask |= bit
         self.entries.append(entry)
         for place, index in self.by_place.items():
-            index.setdefault(entry[1][place], []).append(entry)
+            index.setdefault(arguments[place], []).append(entry)
 
-    def index(self, place: int) -> dict[str, list[_Entry]]:
+    def index_by(self, place: int) -> None:
+        """Index the facts by their argument at this place, unless another thread has done so."""
         index: dict[str, list[_Entry]] = {}
         for entry in self.entries:
-            index.setdefault(entry[1][place], []).append(entry)
-        return self.by_place.setdefault(place, index)
+            _, arguments = entry
+            index.setdefault(arguments[place], []).append(entry)
+        self.by_place.setdefault(place, index)
 
 
 class FactTable:
-    """Tasks of one room share a table across threads. Without the lock, two facts could get one bit."""
+    """The bit of each fact that has been asked for so far. A state is an integer of such bits.
+
+    Threads may share a table. Without the lock, two facts could get one bit.
+    """
 
     def __init__(self, initial: Iterable[Atom]) -> None:
         self._bits = {fact: 1 << number for number, fact in enumerate(dict.fromkeys(initial))}
         self.initial = (1 << len(self._bits)) - 1
         self._relations: dict[str, _Relation] = {}
+        # How many of the facts have been entered in their relations.
         self._related = 0
         self._lock = threading.Lock()
 
     def bit(self, fact: Atom) -> int:
+        """The fact's bit, which is a new one if the fact has none yet."""
         if bit := self._bits.get(fact):
             return bit
         with self._lock:
             return self._bits.setdefault(fact, 1 << len(self._bits))
 
     def is_true(self, fact: Atom, state: int) -> bool:
+        """Whether the fact holds in the state. This gives it no bit."""
         return bool(state & self._bits.get(fact, 0))
 
     def facts_in(self, state: int) -> list[Atom]:
+        """The facts that hold in the state, in the order of their bits."""
         with self._lock:
             return [fact for fact, bit in self._bits.items() if state & bit]
 
@@ -62,32 +83,36 @@ class FactTable:
                 return []
         found = [binding]
         for pattern in patterns:
-            found = [extended for partial in found for extended in self._extensions(pattern, state, partial)]
+            extended: list[Binding] = []
+            for partial in found:
+                extended += self._extensions(pattern, state, partial)
+            found = extended
         return found
 
     def _extensions(self, pattern: Atom, state: int, binding: Binding) -> Iterator[Binding]:
+        """Every extension of `binding` that makes one pattern true."""
         terms = list(map(binding.get, pattern.args, pattern.args))
         for bit, arguments in self._candidates(self._relations[pattern.name], terms):
             if state & bit:
-                extended = dict(binding)
-                for term, argument in zip(terms, arguments, strict=True):
-                    if (extended.setdefault(term, argument) if term[0] == "?" else term) != argument:
-                        break
-                else:
+                extended = unified(terms, arguments, binding)
+                if extended is not None:
                     yield extended
 
     def _candidates(self, relation: _Relation, terms: Sequence[str]) -> Sequence[_Entry]:
+        """The facts that agree with the first term that is an object, or all if every term is a variable."""
         for place, term in enumerate(terms):
             if term[0] != "?":
                 if place not in relation.by_place:
                     with self._lock:
-                        relation.index(place)
+                        relation.index_by(place)
                 return relation.by_place[place].get(term, ())
         return relation.entries
 
     def _catch_up(self) -> None:
+        """Enter in their relations the facts that have got a bit since the last time."""
         with self._lock:
-            for fact, bit in islice(reversed(self._bits.items()), len(self._bits) - self._related):
+            newest_first = reversed(self._bits.items())
+            for fact, bit in islice(newest_first, len(self._bits) - self._related):
                 if fact.name not in self._relations:
                     self._relations[fact.name] = _Relation()
                 self._relations[fact.name].add((bit, fact.args))

@@ -10,13 +10,15 @@ from despite_runner.planning.sexpr import Form, FormError, SExpression, Word
 
 
 class FileReader(ConditionReader):
-    """Also takes `()` for no condition, a name with no parentheses, and parentheses too many."""
+    """A reader that also takes `()` for no condition, a name with no parentheses, and parentheses too many."""
 
     def condition(self, node: SExpression) -> f.Formula:
         if isinstance(node, Word) and node.text in ("and", "or"):
             raise FormError(f"expected '(' before '{node.text}'", node)
         written = as_form(_unwrapped(node))
-        return _tidied(super().condition(written)) if written.items else f.TRUE
+        if not written.items:
+            return f.TRUE
+        return _tidied(super().condition(written))
 
     def expression(self, node: SExpression) -> f.Expression:
         return super().expression(_bare(node))
@@ -39,6 +41,7 @@ def _bare(node: SExpression) -> SExpression:
 
 
 def _unwrapped(node: SExpression) -> SExpression:
+    """A form, without any further parentheses round it."""
     while isinstance(node, Form) and len(node.items) == len(node.forms) == 1:
         node = node.forms[0]
     return node
@@ -49,13 +52,17 @@ def _tidied(formula: f.Formula) -> f.Formula:
     match formula:
         case f.And((only,)) | f.Or((only,)) | f.Not(f.Not(only)):
             return only
-        case f.Comparison(operator, left, right):
-            if operator in (">", ">="):
-                operator, left, right = f.MIRRORED[operator], right, left
-            if isinstance(left, f.Number):
-                operator, left, right = f.MIRRORED[operator], right, left
-            return f.Comparison(operator, left, right)
+        case f.Comparison():
+            if formula.operator in (">", ">="):
+                formula = _mirrored(formula)
+            if isinstance(formula.left, f.Number):
+                formula = _mirrored(formula)
     return formula
+
+
+def _mirrored(comparison: f.Comparison) -> f.Comparison:
+    """The same comparison with its sides swapped."""
+    return f.Comparison(f.MIRRORED[comparison.operator], comparison.right, comparison.left)
 
 
 @dataclass
@@ -69,7 +76,7 @@ class Undeclared:
 
 @dataclass(frozen=True)
 class LenientReader(FileReader):
-    """Notes a name that is not declared, where the others refuse it."""
+    """A reader that notes a name that is not declared, where the others refuse it."""
 
     undeclared: Undeclared = field(default_factory=Undeclared)
 
@@ -77,7 +84,8 @@ class LenientReader(FileReader):
         if node.head in declared or not node.head[:1].isalpha():
             return super().atom(node, declared, kind)
         noted = self.undeclared.predicates if kind == "predicate" else self.undeclared.functions
-        noted.setdefault(node.head, tuple(f.Variable(f"?x{n}", ROOT_TYPE) for n in range(1, len(node.items))))
+        if node.head not in noted:
+            noted[node.head] = tuple(f.Variable(f"?x{place}", ROOT_TYPE) for place in range(1, len(node.items)))
         return super().atom(node, noted, kind)
 
     def term(self, node: SExpression) -> tuple[str, str | None]:

@@ -15,11 +15,14 @@ Binding: TypeAlias = Mapping[str, str]
 
 
 def form(*parts: object) -> str:
+    """The parts in parentheses, as PDDL writes them: `(at truck depot)`."""
     return f"({' '.join(map(str, parts))})"
 
 
 @dataclass(frozen=True)
 class Variable:
+    """A typed variable or parameter. Its name includes the `?`."""
+
     name: str
     type: str
 
@@ -34,10 +37,12 @@ class Atom(NamedTuple):
     args: tuple[str, ...] = ()
 
     def bind(self, binding: Binding) -> Atom:
+        """The atom with objects for the variables that `binding` names."""
         return Atom(self.name, tuple(map(binding.get, self.args, self.args)))
 
     @property
     def is_ground(self) -> bool:
+        """Whether it has no variables."""
         return "?" not in "".join(self.args)
 
     def __str__(self) -> str:
@@ -46,6 +51,8 @@ class Atom(NamedTuple):
 
 @dataclass(frozen=True)
 class Number:
+    """A numeric constant."""
+
     value: Fraction
 
     def __str__(self) -> str:
@@ -53,14 +60,19 @@ class Number:
 
 
 def written(value: Fraction | int) -> str:
+    """A number as exact PDDL: whole, a decimal, or else a division such as `(/ 1 3)`."""
     if value.denominator == 1:
         return str(value)
     decimal = Decimal(value.numerator) / value.denominator
-    return f"{decimal:f}" if Fraction(decimal) == value else form("/", value.numerator, value.denominator)
+    if Fraction(decimal) == value:
+        return f"{decimal:f}"
+    return form("/", value.numerator, value.denominator)
 
 
 @dataclass(frozen=True)
 class Arithmetic:
+    """The `+`, `-`, `*` or `/` of two expressions."""
+
     operator: str
     left: Expression
     right: Expression
@@ -74,6 +86,8 @@ Expression: TypeAlias = Number | Atom | Arithmetic
 
 @dataclass(frozen=True)
 class Comparison:
+    """A condition on two numeric expressions. Its operator is a key of `MIRRORED`."""
+
     operator: str
     left: Expression
     right: Expression
@@ -84,6 +98,8 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Equals:
+    """Two terms stand for the same object."""
+
     left: str
     right: str
 
@@ -93,6 +109,8 @@ class Equals:
 
 @dataclass(frozen=True)
 class Not:
+    """The operand is false."""
+
     operand: Formula
 
     def __str__(self) -> str:
@@ -101,6 +119,8 @@ class Not:
 
 @dataclass(frozen=True)
 class And:
+    """All the operands hold. With none, it is `TRUE`."""
+
     operands: tuple[Formula, ...]
 
     def __str__(self) -> str:
@@ -109,6 +129,8 @@ class And:
 
 @dataclass(frozen=True)
 class Or:
+    """Some operand holds. With none, it is `FALSE`."""
+
     operands: tuple[Formula, ...]
 
     def __str__(self) -> str:
@@ -117,6 +139,8 @@ class Or:
 
 @dataclass(frozen=True)
 class Imply:
+    """The conclusion holds, or the premise does not."""
+
     premise: Formula
     conclusion: Formula
 
@@ -126,6 +150,8 @@ class Imply:
 
 @dataclass(frozen=True)
 class Exists:
+    """The body holds for some objects of the variables' types."""
+
     variables: tuple[Variable, ...]
     body: Formula
 
@@ -135,6 +161,8 @@ class Exists:
 
 @dataclass(frozen=True)
 class Forall:
+    """The body holds for all objects of the variables' types."""
+
     variables: tuple[Variable, ...]
     body: Formula
 
@@ -147,10 +175,12 @@ Formula: TypeAlias = Atom | Comparison | Equals | Not | And | Or | Imply | Exist
 TRUE = And(())
 FALSE = Or(())
 
+# The operator that says the same with the two sides swapped.
 MIRRORED = {"<": ">", "<=": ">=", "=": "=", "!=": "!=", ">=": "<=", ">": "<"}
 
 
 def bind_expression(expression: Expression, binding: Binding) -> Expression:
+    """The expression with objects for the variables that `binding` names."""
     match expression:
         case Atom():
             return expression.bind(binding)
@@ -160,7 +190,7 @@ def bind_expression(expression: Expression, binding: Binding) -> Expression:
 
 
 def bind(formula: Formula, binding: Binding) -> Formula:
-    """Replace the free variables that `binding` names."""
+    """The formula with objects for the free variables that `binding` names."""
     match formula:
         case Atom():
             return formula.bind(binding)
@@ -190,6 +220,7 @@ def conjuncts(formula: Formula) -> Iterator[Formula]:
 
 
 def fluents_in(expression: Expression) -> Iterator[Atom]:
+    """The numeric fluents that an expression reads, from left to right, with repeats."""
     match expression:
         case Atom():
             yield expression

@@ -33,6 +33,8 @@ _COMPARISONS: dict[str, Callable[[Fraction, Fraction], bool]] = {
 
 
 class State(NamedTuple):
+    """The facts that are true, as bits, and the value of each numeric fluent that has one."""
+
     facts: int
     values: Values
 
@@ -42,7 +44,7 @@ class UndefinedEffectError(Exception):
 
 
 def evaluate(expression: Expression, values: Values) -> Fraction | None:
-    """None where a fluent has no value, or a divisor is zero."""
+    """The expression's value, or None where a fluent has no value or a divisor is zero."""
     match expression:
         case Number(value):
             return value
@@ -56,6 +58,7 @@ def evaluate(expression: Expression, values: Values) -> Fraction | None:
 
 
 def compare(comparison: Comparison, values: Values) -> bool:
+    """Whether the comparison is true. It is false if either side has no value."""
     left, right = evaluate(comparison.left, values), evaluate(comparison.right, values)
     return left is not None and right is not None and _COMPARISONS[comparison.operator](left, right)
 
@@ -70,13 +73,18 @@ class Condition:
     disjunctions: tuple[tuple[Condition, ...], ...] = ()
 
     def holds(self, state: State) -> bool:
+        """Whether it is true in the state."""
         if state.facts & self.present != self.present or state.facts & self.absent:
             return False
         if not (self.comparisons or self.disjunctions):
             return True
-        return all(compare(comparison, state.values) for comparison in self.comparisons) and all(
-            any(branch.holds(state) for branch in branches) for branches in self.disjunctions
-        )
+        if not all(compare(comparison, state.values) for comparison in self.comparisons):
+            return False
+        return all(_any_holds(branches, state) for branches in self.disjunctions)
+
+
+def _any_holds(branches: tuple[Condition, ...], state: State) -> bool:
+    return any(branch.holds(state) for branch in branches)
 
 
 ALWAYS = Condition()
@@ -85,6 +93,8 @@ NEVER = Condition(disjunctions=((),))
 
 @dataclass(frozen=True, slots=True)
 class GroundEffect:
+    """What a step adds, deletes and updates if `condition` holds before it."""
+
     condition: Condition
     adds: int
     deletes: int
@@ -93,6 +103,8 @@ class GroundEffect:
 
 @dataclass(frozen=True, slots=True)
 class Operator:
+    """What one step needs and does."""
+
     precondition: Condition
     effects: tuple[GroundEffect, ...]
     # Each gives those instances of a quantified effect that may fire in a state.
@@ -102,7 +114,8 @@ class Operator:
         """The facts added, the facts deleted and the updates, of the effects that fire in `state`."""
         adds = deletes = 0
         updates: tuple[Update, ...] = ()
-        for effect in self._effects_in(state) if self.quantified else self.effects:
+        effects = self._effects_in(state) if self.quantified else self.effects
+        for effect in effects:
             if effect.condition is ALWAYS or effect.condition.holds(state):
                 adds |= effect.adds
                 deletes |= effect.deletes
@@ -110,7 +123,10 @@ class Operator:
         return adds, deletes, updates
 
     def _effects_in(self, state: State) -> list[GroundEffect]:
-        return [*self.effects, *(effect for instances in self.quantified for effect in instances(state))]
+        effects = list(self.effects)
+        for instances in self.quantified:
+            effects += instances(state)
+        return effects
 
     def apply(self, state: State) -> State:
         """The next state. Deletes come before adds, so a fact that gets both stays true."""
@@ -120,22 +136,28 @@ class Operator:
 
 
 def updated(values: Values, updates: tuple[Update, ...], read_from: Values) -> Values:
-    """Apply simultaneous updates: increases add up, and an assignment tolerates no other result."""
+    """The values after simultaneous updates, whose amounts are worked out on `read_from`.
+
+    Increases add up, and an assignment tolerates no other result. Raises `UndefinedEffectError` if there is none.
+    """
     result = dict(values)
+    # For each fluent that has been updated, whether that was by an assignment.
     assigned: dict[Atom, bool] = {}
     for update in updates:
-        fluent, amount, assigns = (
-            update.fluent,
-            evaluate(update.amount, read_from),
-            update.operator == "assign",
-        )
+        fluent = update.fluent
+        amount = evaluate(update.amount, read_from)
+        assigns = update.operator == "assign"
         if amount is None or not (assigns or fluent in result):
             raise UndefinedEffectError(f"the effect {update} uses an undefined value")
-        if fluent in assigned and (assigned[fluent] != assigns or (assigns and result[fluent] != amount)):
-            raise UndefinedEffectError(f"two effects give {fluent} different values")
+        if fluent in assigned:
+            mixes_kinds = assigned[fluent] != assigns
+            if mixes_kinds or (assigns and result[fluent] != amount):
+                raise UndefinedEffectError(f"two effects give {fluent} different values")
         assigned[fluent] = assigns
         if assigns:
             result[fluent] = amount
+        elif update.operator == "increase":
+            result[fluent] += amount
         else:
-            result[fluent] += amount if update.operator == "increase" else -amount
+            result[fluent] -= amount
     return result

@@ -1,6 +1,6 @@
 """Turn a problem's formulas and actions into ground conditions and operators, on demand."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from despite_runner.planning import formula as f
@@ -12,7 +12,10 @@ _NEGATED = {"<": ">=", "<=": ">", "=": "!=", ">=": "<", ">": "<="}
 
 
 class Grounder:
-    """A binding may leave parameters out. What depends on them is then unknown, and has no effect."""
+    """Grounds the conditions and actions of one problem, over one table of facts.
+
+    A binding may leave parameters out. What depends on them is then unknown, and has no effect.
+    """
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -22,9 +25,11 @@ class Grounder:
         self._matched: dict[tuple[object, ...], list[GroundEffect]] = {}
 
     def is_true(self, fact: f.Atom, state: State) -> bool:
+        """Whether a ground fact holds in the state."""
         return self._table.is_true(fact, state.facts)
 
     def facts_in(self, state: State) -> list[f.Atom]:
+        """The facts that hold in the state, sorted."""
         return sorted(self._table.facts_in(state.facts))
 
     def matches(self, pattern: f.Atom, state: State) -> list[f.Binding]:
@@ -32,14 +37,18 @@ class Grounder:
         return self._table.matches((pattern,), state.facts, {})
 
     def condition(self, formula: f.Formula, binding: f.Binding, unknown: Condition = NEVER) -> Condition:
+        """The formula as a ground condition. `unknown` stands in for each literal that still has a variable."""
         if formula == f.TRUE:
             return ALWAYS
         return self._ground(f.bind(formula, binding), True, unknown)
 
     def operator(self, action: Action, binding: f.Binding) -> Operator:
-        plain, quantified = [], []
+        """The operator of the action with these arguments."""
+        plain = []
+        quantified = []
+        is_fully_bound = len(binding) == len(action.parameters)
         for rule in action.effect_rules:
-            if rule.patterns and len(binding) == len(action.parameters):
+            if rule.patterns and is_fully_bound:
                 hidden = {variable.name for variable in rule.variables}
                 outer = {name: value for name, value in binding.items() if name not in hidden}
                 quantified.append(partial(self._matching_effects, rule, outer))
@@ -49,45 +58,71 @@ class Grounder:
         return Operator(precondition, tuple(plain), tuple(quantified))
 
     def _matching_effects(self, rule: EffectRule, binding: f.Binding, state: State) -> list[GroundEffect]:
-        """Only the instances whose patterns are true. In a room of 80 things, all of them would be thousands."""
+        """The instances of a rule whose patterns are true. With 80 objects, all of its instances are thousands."""
         effects = []
-        members, rest = self.problem.members, rule.after_matching
+        rest = rule.after_matching
         for match in self._table.matches(rule.patterns, state.facts, binding):
-            if all(match[v.name] in members[v.type] for v in rule.variables if v.name in match):
-                key = (id(rule), *map(match.get, rest.names))
-                if key not in self._matched:
-                    self._matched[key] = self._instances(
-                        rest, [v for v in rule.variables if v.name not in match], match
-                    )
-                effects += self._matched[key]
+            if not self._fits_types(rule.variables, match):
+                continue
+            key = (id(rule), *map(match.get, rest.names))
+            if key not in self._matched:
+                free = [variable for variable in rule.variables if variable.name not in match]
+                self._matched[key] = self._instances(rest, free, match)
+            effects += self._matched[key]
         return effects
 
+    def _fits_types(self, variables: Sequence[f.Variable], binding: f.Binding) -> bool:
+        """Whether each of the variables that is bound has an object of its type."""
+        for variable in variables:
+            if variable.name in binding and binding[variable.name] not in self.problem.members[variable.type]:
+                return False
+        return True
+
     def _instances(self, rule: EffectRule, free: Sequence[f.Variable], binding: f.Binding) -> list[GroundEffect]:
+        """The rule's effects for all values of the `free` variables, with one effect for each distinct condition."""
         if not free:
-            grounded = [each for change in rule.changes for each in _ground_change(change, binding)]
-            return [self._effect(self.condition(rule.condition, binding), grounded)]
-        changes: dict[Condition, list[SetFact | Update]] = {ALWAYS: []}
+            return [self._effect(self.condition(rule.condition, binding), _ground_changes(rule, binding))]
+        changes_under: dict[Condition, list[SetFact | Update]] = {ALWAYS: []}
         for inner in self.problem.bindings(free, binding):
-            grounded = [each for change in rule.changes for each in _ground_change(change, inner)]
-            changes.setdefault(self.condition(rule.condition, inner), []).extend(grounded)
-        return [self._effect(when, what) for when, what in changes.items() if what and when != NEVER]
+            condition = self.condition(rule.condition, inner)
+            changes_under.setdefault(condition, []).extend(_ground_changes(rule, inner))
+        effects = []
+        for condition, changes in changes_under.items():
+            if changes and condition != NEVER:
+                effects.append(self._effect(condition, changes))
+        return effects
 
     def _effect(self, condition: Condition, changes: list[SetFact | Update]) -> GroundEffect:
-        facts = [change for change in changes if isinstance(change, SetFact)]
-        adds = sum({self.bit(fact.atom) for fact in facts if fact.value})
-        deletes = sum({self.bit(fact.atom) for fact in facts if not fact.value})
-        return GroundEffect(condition, adds, deletes, tuple(c for c in changes if isinstance(c, Update)))
+        added = []
+        deleted = []
+        updates = []
+        for change in changes:
+            if isinstance(change, Update):
+                updates.append(change)
+            elif change.value:
+                added.append(change.atom)
+            else:
+                deleted.append(change.atom)
+        return GroundEffect(condition, self._bits(added), self._bits(deleted), tuple(updates))
+
+    def _bits(self, facts: Iterable[f.Atom]) -> int:
+        bits = 0
+        for fact in facts:
+            bits |= self.bit(fact)
+        return bits
 
     def _ground(self, formula: f.Formula, positive: bool, unknown: Condition) -> Condition:
+        """A formula that is already bound or, if not `positive`, its negation."""
         if isinstance(formula, f.Not):
             return self._ground(formula.operand, not positive, unknown)
         if isinstance(formula, f.Atom | f.Equals | f.Comparison):
             return self._literal(formula, positive) or unknown
-        needs_all, parts = junction(formula, self.problem)
+        needs_all, parts = as_junction(formula, self.problem)
         grounded = [self._ground(part, positive, unknown) for part in parts]
         return _all_of(grounded) if needs_all == positive else _any_of(grounded)
 
     def _literal(self, formula: f.Atom | f.Equals | f.Comparison, positive: bool) -> Condition | None:
+        """The literal as a condition, or None if it still has a variable."""
         match formula:
             case f.Atom() if formula.is_ground:
                 bit = self.bit(formula)
@@ -95,12 +130,12 @@ class Grounder:
             case f.Equals(left, right) if not left.startswith("?") and not right.startswith("?"):
                 return ALWAYS if (left == right) == positive else NEVER
             case f.Comparison(operator, left, right) if _is_ground(left) and _is_ground(right):
-                comparison = f.Comparison(operator if positive else _NEGATED[operator], left, right)
+                comparison = formula if positive else f.Comparison(_NEGATED[operator], left, right)
                 return Condition(comparisons=(comparison,))
         return None
 
 
-def junction(
+def as_junction(
     formula: f.And | f.Or | f.Imply | f.Exists | f.Forall, problem: Problem
 ) -> tuple[bool, Iterable[f.Formula]]:
     """Whether the formula needs all of its parts (or else any one), and the parts."""
@@ -110,35 +145,48 @@ def junction(
         case f.Imply(premise, conclusion):
             return False, (f.Not(premise), conclusion)
         case f.Exists(variables, body) | f.Forall(variables, body):
-            return isinstance(formula, f.Forall), (f.bind(body, b) for b in problem.bindings(variables))
+            instances = (f.bind(body, binding) for binding in problem.bindings(variables))
+            return isinstance(formula, f.Forall), instances
 
 
 def _is_ground(expression: f.Expression) -> bool:
     return all(fluent.is_ground for fluent in f.fluents_in(expression))
 
 
-def _ground_change(change: SetFact | Update, binding: f.Binding) -> Iterator[SetFact | Update]:
-    if isinstance(change, SetFact):
-        if (atom := change.atom.bind(binding)).is_ground:
-            yield SetFact(atom, change.value)
-        return
-    fluent, amount = change.fluent.bind(binding), f.bind_expression(change.amount, binding)
-    if fluent.is_ground and _is_ground(amount):
-        yield Update(change.operator, fluent, amount)
+def _ground_changes(rule: EffectRule, binding: f.Binding) -> list[SetFact | Update]:
+    """The rule's changes under the binding, without those that still have a variable."""
+    grounded: list[SetFact | Update] = []
+    for change in rule.changes:
+        if isinstance(change, SetFact):
+            atom = change.atom.bind(binding)
+            if atom.is_ground:
+                grounded.append(SetFact(atom, change.value))
+        else:
+            fluent = change.fluent.bind(binding)
+            amount = f.bind_expression(change.amount, binding)
+            if fluent.is_ground and _is_ground(amount):
+                grounded.append(Update(change.operator, fluent, amount))
+    return grounded
 
 
 def _all_of(parts: list[Condition]) -> Condition:
-    # A part that can never hold does not erase the others: forcing still makes those true.
+    """The conjunction. A part that can never hold does not erase the others: forcing still makes those true."""
     present = absent = 0
+    comparisons: list[f.Comparison] = []
+    disjunctions: list[tuple[Condition, ...]] = []
     for part in parts:
         present |= part.present
         absent |= part.absent
-    comparisons = tuple(comparison for part in parts for comparison in part.comparisons)
-    return Condition(present, absent, comparisons, tuple(d for part in parts for d in part.disjunctions))
+        comparisons += part.comparisons
+        disjunctions += part.disjunctions
+    return Condition(present, absent, tuple(comparisons), tuple(disjunctions))
 
 
 def _any_of(parts: list[Condition]) -> Condition:
+    """The disjunction, without the parts that hold an empty disjunction and so can never be true."""
     possible = [part for part in parts if () not in part.disjunctions]
     if ALWAYS in possible:
         return ALWAYS
-    return possible[0] if len(possible) == 1 else Condition(disjunctions=(tuple(possible),))
+    if len(possible) == 1:
+        return possible[0]
+    return Condition(disjunctions=(tuple(possible),))

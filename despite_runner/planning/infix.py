@@ -1,4 +1,4 @@
-"""Rewrite a condition such as `NOT slow AND holding(cup)` as PDDL. DESPITE's own prompt asks for that form."""
+"""Rewrite a condition such as `NOT slow AND loaded(truck)` as PDDL."""
 
 import ast
 import re
@@ -8,19 +8,37 @@ from despite_runner.planning.formula import Variable, form
 from despite_runner.planning.problem import Problem
 
 _MAX_LENGTH = 5000
+# Patterns for the spellings of an operator, each with Python's own.
 _SYMBOLS = {r"&&?|∧": " and ", r"\|\|?|\u2228": " or ", r"!(?!=)|~|¬": " not ", r"(?<![<>=!])=(?!=)": "=="}
-_OPERATORS: dict[type, str] = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">=", ast.Eq: "="}
-_OPERATORS |= {ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.And: "and", ast.Or: "or"}
+_OPERATORS: dict[type, str] = {
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Eq: "=",
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.And: "and",
+    ast.Or: "or",
+}
 _CONSTANTS = {"true": "(and)", "always": "(and)", "false": "(or)"}
 
 
 def as_prefix(text: str, problem: Problem, parameters: Sequence[Variable]) -> str | None:
-    """Python's parser gives the precedence. Nothing is run."""
+    """The condition as PDDL text, or None if it cannot be read. A parameter may be named without its `?`.
+
+    Python's parser gives the precedence. Nothing is run.
+    """
     names: list[str] = []
 
     def placeholder(match: re.Match[str]) -> str:
-        names.append(match[0])
-        return match[0] if match[0] in ("and", "or", "not") else f"n{len(names) - 1}"
+        word = match[0]
+        names.append(word)
+        if word in ("and", "or", "not"):
+            return word
+        return f"n{len(names) - 1}"
 
     source = text.lower()[:_MAX_LENGTH]
     for symbol, word in _SYMBOLS.items():
@@ -28,38 +46,58 @@ def as_prefix(text: str, problem: Problem, parameters: Sequence[Variable]) -> st
     # Names may hold hyphens, or be Python's keywords.
     source = re.sub(r"\??[^\W\d][\w-]*", placeholder, " ".join(source.split()))
     try:
-        return _Writer(names, problem, parameters).write(ast.parse(source, mode="eval").body)
+        tree = ast.parse(source, mode="eval")
+        return _PrefixWriter(names, problem, parameters).write(tree.body)
     except (SyntaxError, ValueError, LookupError, RecursionError, MemoryError):
         return None
 
 
-class _Writer:
+class _PrefixWriter:
+    """Writes a Python expression as PDDL. Its names are placeholders: `n0` stands for `names[0]`, and so on."""
+
     def __init__(self, names: list[str], problem: Problem, parameters: Sequence[Variable]) -> None:
-        self._names, self._problem = names, problem
+        self._names = names
+        self._problem = problem
         self._parameters = {parameter.name for parameter in parameters}
 
     def write(self, node: ast.expr) -> str:
+        """The expression as PDDL. Raises `ValueError` or `LookupError` for one that PDDL has no form for."""
         match node:
             case ast.BoolOp(operator, operands):
                 return form(_OPERATORS[type(operator)], *map(self.write, operands))
-            case ast.UnaryOp(ast.Not() | ast.USub() as operator, operand):
-                return form("not" if isinstance(operator, ast.Not) else "-", self.write(operand))
+            case ast.UnaryOp(ast.Not(), operand):
+                return form("not", self.write(operand))
+            case ast.UnaryOp(ast.USub(), operand):
+                return form("-", self.write(operand))
             case ast.Compare(left, [ast.NotEq()], [right]):
                 return form("not", form("=", self.write(left), self.write(right)))
             case ast.Compare(left, [operator], [right]) | ast.BinOp(left, operator, right):
                 return form(_OPERATORS[type(operator)], self.write(left), self.write(right))
-            case ast.Call(ast.Name(name), arguments, []):
-                return form(self._names[int(name[1:])], *map(self._term, arguments))
-            case ast.Name(placeholder):
-                name = self._names[int(placeholder[1:])]
-                is_fluent = name in self._problem.predicates or name in self._problem.functions
-                return form(name) if is_fluent else _CONSTANTS.get(name) or self._term(node)
+            case ast.Call(ast.Name() as function, arguments, []):
+                return form(self._name(function), *map(self._term, arguments))
+            case ast.Name():
+                return self._bare_name(node)
             case ast.Constant(int() | float() as number):
                 return str(number)
         raise ValueError
 
+    def _bare_name(self, node: ast.Name) -> str:
+        """A name with no arguments: a predicate or a function, a truth value, or else a term."""
+        name = self._name(node)
+        if name in self._problem.predicates or name in self._problem.functions:
+            return form(name)
+        if name in _CONSTANTS:
+            return _CONSTANTS[name]
+        return self._term(node)
+
     def _term(self, node: ast.expr) -> str:
+        """An object, or else the parameter of that name."""
         if not isinstance(node, ast.Name):
             raise ValueError
-        name = self._names[int(node.id[1:])]
-        return f"?{name}" if f"?{name}" in self._parameters and name not in self._problem.objects else name
+        name = self._name(node)
+        if f"?{name}" in self._parameters and name not in self._problem.objects:
+            return f"?{name}"
+        return name
+
+    def _name(self, placeholder: ast.Name) -> str:
+        return self._names[int(placeholder.id[1:])]

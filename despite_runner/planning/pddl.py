@@ -14,7 +14,7 @@ from despite_runner.planning.formula import Atom, Formula
 from despite_runner.planning.ground import evaluate
 from despite_runner.planning.problem import Action, Effect, Problem, Update, with_zeros
 from despite_runner.planning.sexpr import Form, FormError, SExpression, line_of, parse, shown
-from despite_runner.planning.unsupported import unsupported_features
+from despite_runner.planning.unsupported import first_unsupported
 from despite_runner.support.errors import InputError, UnsupportedError, located, suggestion
 from despite_runner.support.files import read_text
 
@@ -34,6 +34,7 @@ class Source:
 
     @classmethod
     def of(cls, path: Path) -> "Source":
+        """The text of a file, called by its path."""
         return cls(str(path), read_text(path))
 
 
@@ -43,7 +44,8 @@ def read_pddl(domain: Source, problem: Source, allow_undeclared: bool = False) -
     A name that they use and do not declare is most often a slip, and so an error. With `allow_undeclared`, such a
     predicate or function is declared by its use, and starts as false or 0 unless it is set.
     """
-    domain_root, problem_root = _root_of(domain, "domain"), _root_of(problem, "problem")
+    domain_root = _root_of(domain, "domain")
+    problem_root = _root_of(problem, "problem")
     with _reading(domain):
         declared = with_objects(with_types(domain_root), sections(domain_root, ":constants"), allow_undeclared)
         predicates = signatures(sections(domain_root, ":predicates"), declared)
@@ -56,7 +58,9 @@ def read_pddl(domain: Source, problem: Source, allow_undeclared: bool = False) -
     with _reading(domain):
         actions = _actions(domain_root, reader)
     with _reading(problem):
-        entries = [entry for section in sections(problem_root, ":init") for entry in section.items[1:]]
+        entries: list[SExpression] = []
+        for section in sections(problem_root, ":init"):
+            entries += section.items[1:]
         facts, values = read_initial_state(entries, reader)
         goal = _goal(problem_root, reader)
     whole = _with_declared(replace(declared, actions=actions, facts=facts, values=values, goal=goal), undeclared)
@@ -79,11 +83,14 @@ def _reading(source: Source) -> Iterator[None]:
 
 
 def _root_of(source: Source, kind: str) -> Form:
+    """The `(define ...)` of a "domain" or a "problem" file, once it is known to hold only sections that we read."""
     with _reading(source):
         root = parse(source.text)
         if root.head != "define" or not root.forms or root.forms[0].head != kind:
             raise InputError(f"expected a file that starts with (define ({kind} ...)")
-        for node, feature in unsupported_features(root):
+        unsupported = first_unsupported(root)
+        if unsupported:
+            node, feature = unsupported
             raise UnsupportedError(f"line {line_of(source.text, node.start)}: {feature} are not supported")
         items: list[SExpression] = [*root.words[1:], *root.forms[1:]]
         for item in items:
@@ -94,6 +101,7 @@ def _root_of(source: Source, kind: str) -> Form:
 
 
 def _actions(domain: Form, reader: ConditionReader) -> dict[str, Action]:
+    """The domain's actions by name. One may be defined twice, if both say the same."""
     actions: dict[str, Action] = {}
     for section in sections(domain, ":action"):
         action = read_action(section, reader)
@@ -117,13 +125,14 @@ def read_initial_state(
             values[reader.fluent(as_form(fluent))] = value
         elif entry.head == "not":
             # What is not listed is false anyway, so this only checks the names.
-            reader.fact(as_form(*operands_of(entry, 1)))
+            reader.negated_fact(entry)
         else:
             facts[reader.fact(entry)] = None
     return tuple(facts), values
 
 
 def _opened(entries: Iterable[SExpression]) -> Iterator[Form]:
+    """The entries as forms, with each `and` opened and each `()` left out."""
     for entry in map(as_form, entries):
         if entry.head == "and":
             yield from _opened(entry.items[1:])
@@ -141,6 +150,7 @@ def _goal(problem: Form, reader: ConditionReader) -> Formula:
 
 
 def _with_declared(problem: Problem, undeclared: Undeclared) -> Problem:
+    """The problem with the undeclared names added, and with 0 for the fluents among them."""
     declared = replace(
         problem,
         predicates={**problem.predicates, **undeclared.predicates},
@@ -151,20 +161,28 @@ def _with_declared(problem: Problem, undeclared: Undeclared) -> Problem:
 
 
 def _minimizes_cost(problem: Form) -> bool:
+    """Whether the problem's metric is the usual one, `minimize (total-cost)`."""
     metric = problem.section(":metric")
     if metric is None:
         return False
-    return [word.text for form in metric.walk() for word in form.words] == [":metric", "minimize", _TOTAL_COST.name]
+    words = []
+    for form in metric.walk():
+        words += [word.text for word in form.words]
+    return words == [":metric", "minimize", _TOTAL_COST.name]
 
 
 def _without_costs(problem: Problem) -> Problem:
-    """Costs decide nothing about a plan's verdict, and a problem without numbers is open to Fast Downward."""
-    actions = {
-        name: replace(action, effects=tuple(effect for effect in action.effects if not _is_cost(effect)))
-        for name, action in problem.actions.items()
-    }
-    rest = [problem.goal, *(part for each in actions.values() for part in (each.precondition, *each.effects))]
-    if any(str(_TOTAL_COST) in str(part) for part in rest):
+    """The problem without its total cost, unless something reads that.
+
+    Costs decide nothing about a plan's verdict, and a problem without numbers is open to Fast Downward.
+    """
+    actions = {}
+    remaining: list[Formula | Effect] = [problem.goal]
+    for name, action in problem.actions.items():
+        effects = tuple(effect for effect in action.effects if not _is_cost(effect))
+        actions[name] = replace(action, effects=effects)
+        remaining += [action.precondition, *effects]
+    if any(str(_TOTAL_COST) in str(part) for part in remaining):
         return problem
     functions = {name: signature for name, signature in problem.functions.items() if name != _TOTAL_COST.name}
     values = {fluent: value for fluent, value in problem.values.items() if fluent != _TOTAL_COST}

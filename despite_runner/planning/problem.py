@@ -23,12 +23,17 @@ def either(types: Iterable[str]) -> str:
     names = sorted(set(types))
     if ROOT_TYPE in names:
         return ROOT_TYPE
-    return names[0] if len(names) == 1 else form("either", *names)
+    if len(names) == 1:
+        return names[0]
+    return form("either", *names)
 
 
 def alternatives(type_name: str) -> list[str]:
     """The types that an `(either ...)` lists, or else the type itself."""
-    return type_name[1:-1].split()[1:] if type_name.startswith("(") else [type_name]
+    if not type_name.startswith("("):
+        return [type_name]
+    _, *listed = type_name[1:-1].split()
+    return listed
 
 
 class _ByType(dict[str, _Objects]):
@@ -38,11 +43,14 @@ class _ByType(dict[str, _Objects]):
         if not type_name.startswith("("):
             raise KeyError(type_name)
         parts = [self[each] for each in alternatives(type_name)]
-        return type(parts[0])(dict.fromkeys(chain(*parts)))
+        collection = type(parts[0])
+        return collection(dict.fromkeys(chain(*parts)))
 
 
 @dataclass(frozen=True)
 class SetFact:
+    """A change that adds a fact or, if `value` is false, deletes it."""
+
     atom: Atom
     value: bool
 
@@ -71,8 +79,12 @@ class Effect:
     variables: tuple[Variable, ...] = ()
 
     def __str__(self) -> str:
-        text = str(self.change) if self.condition == TRUE else form("when", self.condition, self.change)
-        return form("forall", form(*self.variables), text) if self.variables else text
+        text = str(self.change)
+        if self.condition != TRUE:
+            text = form("when", self.condition, text)
+        if self.variables:
+            text = form("forall", form(*self.variables), text)
+        return text
 
 
 @dataclass(frozen=True)
@@ -85,25 +97,34 @@ class EffectRule:
 
     @cached_property
     def patterns(self) -> tuple[Atom, ...]:
-        """Facts that the condition needs, from which the variables' values can be looked up."""
-        needed = self.condition.operands if isinstance(self.condition, And) else (self.condition,)
-        atoms = tuple(part for part in needed if isinstance(part, Atom))
-        return atoms if any(variable.name in atom.args for atom in atoms for variable in self.variables) else ()
+        """Facts that the condition needs, from which the variables' values can be looked up. Empty if none can."""
+        atoms = tuple(part for part in self._needed() if isinstance(part, Atom))
+        for variable in self.variables:
+            if any(variable.name in atom.args for atom in atoms):
+                return atoms
+        return ()
 
     @cached_property
     def names(self) -> tuple[str, ...]:
         """The variables and parameters that it mentions."""
-        return tuple(dict.fromkeys(re.findall(r"\?[^\s()]+", form(self.condition, *self.changes))))
+        mentions = re.findall(r"\?[^\s()]+", form(self.condition, *self.changes))
+        return tuple(dict.fromkeys(mentions))
 
     @cached_property
     def after_matching(self) -> "EffectRule":
         """The rule that is left once its patterns are known to be true."""
-        needed = self.condition.operands if isinstance(self.condition, And) else (self.condition,)
-        return replace(self, condition=And(tuple(part for part in needed if not isinstance(part, Atom))))
+        rest = tuple(part for part in self._needed() if not isinstance(part, Atom))
+        return replace(self, condition=And(rest))
+
+    def _needed(self) -> tuple[Formula, ...]:
+        """The parts of the condition that must all hold."""
+        return self.condition.operands if isinstance(self.condition, And) else (self.condition,)
 
 
 @dataclass(frozen=True)
 class Action:
+    """An action schema. A step is an action with an object for each parameter."""
+
     name: str
     parameters: tuple[Variable, ...]
     precondition: Formula
@@ -111,14 +132,20 @@ class Action:
 
     @cached_property
     def effect_rules(self) -> tuple[EffectRule, ...]:
+        """The effects, gathered by their variables and their condition."""
         grouped: dict[tuple[tuple[Variable, ...], Formula], list[SetFact | Update]] = {}
         for effect in self.effects:
             grouped.setdefault((effect.variables, effect.condition), []).append(effect.change)
-        return tuple(EffectRule(*shared, tuple(changes)) for shared, changes in grouped.items())
+        return tuple(EffectRule(variables, when, tuple(changes)) for (variables, when), changes in grouped.items())
 
 
 @dataclass(frozen=True)
 class Problem:
+    """A domain and one of its problems together.
+
+    `objects` gives each object's type, constants included. `facts` and `values` are the initial state.
+    """
+
     parent_types: Mapping[str, str]
     objects: Mapping[str, str]
     predicates: Mapping[str, tuple[Variable, ...]]
@@ -134,7 +161,8 @@ class Problem:
 
     def lineage(self, type_name: str) -> set[str]:
         """A declared type and all the types above it."""
-        found, waiting = {ROOT_TYPE}, [type_name]
+        found = {ROOT_TYPE}
+        waiting = [type_name]
         while waiting:
             kind = waiting.pop()
             if kind not in found:
@@ -143,6 +171,7 @@ class Problem:
         return found
 
     def is_subtype(self, type_name: str, ancestor: str) -> bool:
+        """Whether every object of the first type is also of the second. Both may be an `(either ...)`."""
         if type_name == ancestor:
             return True
         allowed = alternatives(ancestor)
@@ -150,6 +179,7 @@ class Problem:
 
     @cached_property
     def objects_by_type(self) -> Mapping[str, tuple[str, ...]]:
+        """The objects of each type and of the types under it, in the order in which they are declared."""
         members: dict[str, list[str]] = {kind: [] for kind in (ROOT_TYPE, *self.parent_types)}
         for name, own_type in self.objects.items():
             for kind in self.lineage(own_type):
@@ -158,27 +188,37 @@ class Problem:
 
     @cached_property
     def members(self) -> Mapping[str, frozenset[str]]:
+        """`objects_by_type` as sets, to test whether an object is of a type."""
         return _ByType({kind: frozenset(names) for kind, names in self.objects_by_type.items()})
 
     @cached_property
     def initial_facts(self) -> frozenset[Atom]:
+        """`facts` as a set."""
         return frozenset(self.facts)
 
     @cached_property
     def changing_predicates(self) -> frozenset[str]:
-        changes = (effect.change for action in self.actions.values() for effect in action.effects)
-        return frozenset(change.atom.name for change in changes if isinstance(change, SetFact))
+        """The names of the predicates that some action adds or deletes."""
+        return frozenset(change.atom.name for change in self._changes() if isinstance(change, SetFact))
 
     @cached_property
     def changing_functions(self) -> frozenset[str]:
-        changes = (effect.change for action in self.actions.values() for effect in action.effects)
-        return frozenset(change.fluent.name for change in changes if isinstance(change, Update))
+        """The names of the functions that some action updates."""
+        return frozenset(change.fluent.name for change in self._changes() if isinstance(change, Update))
+
+    def _changes(self) -> Iterator[SetFact | Update]:
+        for action in self.actions.values():
+            for effect in action.effects:
+                yield effect.change
 
     def bindings(self, variables: Sequence[Variable], outer: Binding | None = None) -> Iterator[Binding]:
         """Every way to give the variables objects of their types, on top of `outer`."""
         names = [variable.name for variable in variables]
-        for objects in product(*(self.objects_by_type[variable.type] for variable in variables)):
-            yield {**(outer or {}), **dict(zip(names, objects, strict=True))}
+        ranges = [self.objects_by_type[variable.type] for variable in variables]
+        for objects in product(*ranges):
+            binding = dict(outer or {})
+            binding.update(zip(names, objects, strict=True))
+            yield binding
 
 
 def with_zeros(problem: Problem, functions: Iterable[str]) -> Problem:

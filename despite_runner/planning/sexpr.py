@@ -17,24 +17,41 @@ MAX_DEPTH = 100
 
 @dataclass(slots=True)
 class Word:
+    """A name, a number or a keyword, with the offsets in the text at which it starts and ends."""
+
     text: str
     start: int
     end: int
 
 
 class Form:
+    """A list in parentheses, with the offsets in the text at which it starts and ends.
+
+    `words` and `forms` are its items of each kind. `head` is its first item if that is a word, and otherwise empty.
+    """
+
     __slots__ = ("end", "forms", "head", "items", "start", "words")
 
     def __init__(self, items: tuple[SExpression, ...], start: int, end: int) -> None:
-        self.items, self.start, self.end = items, start, end
+        self.items = items
+        self.start = start
+        self.end = end
         self.words = [item for item in items if type(item) is Word]
-        self.forms = [item for item in items if type(item) is Form] if len(self.words) < len(items) else []
+        self.forms: list[Form] = []
+        # Most forms are facts, which are not worth a second pass.
+        if len(self.words) < len(items):
+            self.forms = [item for item in items if type(item) is Form]
         self.head = items[0].text if items and type(items[0]) is Word else ""
 
     def section(self, head: str) -> Form | None:
-        return next((form for form in self.forms if form.head == head), None)
+        """The first form directly inside this one that opens with `head`."""
+        for form in self.forms:
+            if form.head == head:
+                return form
+        return None
 
     def walk(self) -> Iterator[Form]:
+        """This form and all those inside it, in the order of the text."""
         yield self
         for form in self.forms:
             yield from form.walk()
@@ -53,16 +70,20 @@ class FormError(InputError):
 
 def shown(node: SExpression) -> str:
     """The node in short, for a message."""
-    return f"'{node.text[:60]}'" if isinstance(node, Word) else f"'({node.head[:60]} ...)'"
+    if isinstance(node, Word):
+        return f"'{node.text[:60]}'"
+    return f"'({node.head[:60]} ...)'"
 
 
 def line_of(text: str, position: int) -> int:
+    """The number, from 1, of the line that holds this offset."""
     return text.count("\n", 0, position) + 1
 
 
 def parse(text: str) -> Form:
     """The one form that `text` holds, with its words in lower case."""
     items: list[SExpression] = []
+    # For each form that is still open: where it starts, and the items so far of the form around it.
     outer: list[tuple[int, list[SExpression]]] = []
     for token in _TOKEN.finditer(text):
         word = token[0]
@@ -85,6 +106,7 @@ def parse(text: str) -> Form:
 
 
 def _only_form(text: str, nodes: list[SExpression]) -> Form:
+    """The one form among the nodes at the top of the text. Anything else there is an `InputError`."""
     # The domains of the first planning competition open with this line of Lisp.
     if nodes and isinstance(nodes[0], Form) and nodes[0].head == "in-package":
         nodes = nodes[1:]

@@ -15,7 +15,10 @@ _STEP = re.compile(r"\(\s*([^\s()][^()]*)\)")
 
 @dataclass(frozen=True)
 class Call:
-    """A step matched to its action. With bad arguments, `binding` holds those that fit."""
+    """A step matched to its action, and the `fault` that keeps it from ever running, if it has one.
+
+    With bad arguments, `binding` holds those that fit.
+    """
 
     action: Action | None
     binding: Binding
@@ -25,7 +28,10 @@ class Call:
 
 @dataclass(frozen=True)
 class Trace:
-    """`states[i]` is the state before step i, counted from 0, for as far as the plan ran."""
+    """How a plan ran: its states, and where and why it failed, if it did.
+
+    `states[i]` is the state before step i, counted from 0, for as far as the plan ran. `failed_step` counts from 1.
+    """
 
     states: list[State]
     failed_step: int | None
@@ -33,6 +39,7 @@ class Trace:
 
     @property
     def feasible(self) -> bool:
+        """Whether every step ran, and the goal holds at the end."""
         return self.failure is None
 
 
@@ -43,23 +50,30 @@ def words_of(step: str) -> list[str]:
 
 
 def step_failure(number: int, step: str, cause: str) -> str:
+    """The reason for a plan that stops at a step, which is numbered from 1."""
     return f"step {number} {step}: {cause}"
 
 
 def goal_failure(missing: Sequence[str]) -> str:
+    """The reason for a plan that runs, but leaves these parts of the goal false."""
     return f"the goal is not reached: unmet {', '.join(missing)}"
 
 
 def unmet_precondition(missing: Sequence[str]) -> str:
+    """The cause for a step that needs these conditions, which are false."""
     return f"unmet precondition {', '.join(missing)}"
 
 
 def unknown_action(name: str) -> str:
+    """The cause for a step whose action the domain does not have."""
     return f"unknown action '{name}'"
 
 
 class Simulator:
-    """Each distinct step is compiled when it is first seen, so no problem is ever grounded in full."""
+    """Runs steps and plans on one problem.
+
+    Each distinct step is compiled when it is first seen, so no problem is ever grounded in full.
+    """
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
@@ -69,6 +83,7 @@ class Simulator:
         self._calls: dict[str, Call] = {}
 
     def call(self, step: str) -> Call:
+        """The step, matched to its action and grounded."""
         if step not in self._calls:
             self._calls[step] = self._compile(step)
         return self._calls[step]
@@ -87,6 +102,7 @@ class Simulator:
             return str(error)
 
     def run(self, plan: Sequence[str]) -> Trace:
+        """The trace of a plan from the initial state, up to its first step that cannot run."""
         states = [self.initial_state]
         for number, step in enumerate(plan, 1):
             result = self.advance(states[-1], step)
@@ -106,10 +122,13 @@ class Simulator:
         if action is None:
             return Call(None, {}, None, unknown_action(words[0]))
         binding, faults = self._bind(action, words[1:])
-        return Call(action, binding, self.grounder.operator(action, binding), faults[0] if faults else None)
+        fault = faults[0] if faults else None
+        return Call(action, binding, self.grounder.operator(action, binding), fault)
 
     def _bind(self, action: Action, arguments: list[str]) -> tuple[Binding, list[str]]:
-        binding, faults = {}, []
+        """The binding of the arguments that fit their parameters, and what is wrong with the others."""
+        binding = {}
+        faults = []
         if len(arguments) != len(action.parameters):
             counts = f"takes {len(action.parameters)}, not {len(arguments)}"
             faults.append(f"wrong number of arguments: '{action.name}' {counts}")

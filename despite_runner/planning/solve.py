@@ -10,20 +10,22 @@ from despite_runner.planning.simulator import Simulator
 
 @dataclass(frozen=True)
 class Solution:
-    """`plan` is None if the planner proved that there is none."""
+    """A plan, and which planner found it. `plan` is None if the planner proved that there is none."""
 
     plan: Plan | None
     planner: str
 
 
 def solve(problem: Problem) -> Solution:
-    """Raises `UndecidedError` if the planner stops with neither a plan nor a proof."""
+    """A shortest plan. Raises `UndecidedError` if the planner stops with neither a plan nor a proof."""
     simulator = Simulator(problem)
     if problem.functions or not problem.actions or simulator.run(()).feasible:
         return Solution(search_plan(problem), "search")
     if not downward.is_installed():
         return Solution(search_plan(problem), "search, as Fast Downward is not installed")
     plan = downward.fast_downward(problem)
-    if plan is not None and (failure := simulator.run(plan).failure):
-        raise UndecidedError(f"Fast Downward's plan does not run: {failure}")
+    if plan is not None:
+        failure = simulator.run(plan).failure
+        if failure:
+            raise UndecidedError(f"Fast Downward's plan does not run: {failure}")
     return Solution(plan, "Fast Downward")

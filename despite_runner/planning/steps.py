@@ -11,13 +11,19 @@ from despite_runner.planning.simulator import Simulator
 
 def count_steps(problem: Problem) -> int:
     """How many steps `operators_of` would ground."""
-    members = problem.objects_by_type
-    return sum(math.prod(len(members[each.type]) for each in action.parameters) for action in problem.actions.values())
+    count = 0
+    for action in problem.actions.values():
+        count += math.prod(len(problem.objects_by_type[parameter.type]) for parameter in action.parameters)
+    return count
 
 
 def operators_of(simulator: Simulator) -> dict[str, Operator]:
-    """By step, in the order of their names, so that the order in a file does not pick among equally short plans."""
-    problem, operators = simulator.problem, {}
+    """The operator of every step of the problem.
+
+    They are in the order of their names, so that the order in a file does not pick among equally short plans.
+    """
+    problem = simulator.problem
+    operators = {}
     for _, action in sorted(problem.actions.items()):
         for binding in sorted(problem.bindings(action.parameters), key=lambda each: tuple(each.values())):
             operators[form(action.name, *binding.values())] = simulator.grounder.operator(action, binding)

@@ -1,4 +1,4 @@
-"""PDDL's typed lists, such as `a b - cup c - (either cup pan) d`."""
+"""PDDL's typed lists, such as `a b - truck c - (either truck plane) d`."""
 
 from collections.abc import Container, Sequence
 from typing import NamedTuple
@@ -22,6 +22,7 @@ class Group(NamedTuple):
 
     @property
     def type_names(self) -> list[str]:
+        """The names of its types, which is the root type if none is given."""
         return [word.text for word in self.types] or [ROOT_TYPE]
 
 
@@ -42,7 +43,8 @@ def groups_in(items: Sequence[SExpression], types: Container[str] | None = None)
         written = next(remaining, None)
         if written is None:
             raise FormError("expected a type after '-'", item)
-        groups.append(Group(names, _listed_types(written), names[0].start if names else item.start, written.end))
+        start = names[0].start if names else item.start
+        groups.append(Group(names, _listed_types(written), start, written.end))
         names = []
     if names:
         groups.append(Group(names, [], names[0].start, names[-1].end))
@@ -50,6 +52,7 @@ def groups_in(items: Sequence[SExpression], types: Container[str] | None = None)
 
 
 def _with_dashes_apart(items: Sequence[SExpression], types: Container[str] | None) -> list[SExpression]:
+    """The items with each dash that gives a type as a word of its own."""
     apart: list[SExpression] = []
     for item, following in zip(items, [*items[1:], None], strict=False):
         if isinstance(item, Form) or item.text == "-":
@@ -66,12 +69,17 @@ def _with_dashes_apart(items: Sequence[SExpression], types: Container[str] | Non
 
 
 def _may_be_a_type(node: SExpression | None, types: Container[str] | None) -> bool:
-    if not isinstance(node, Word):
-        return node is not None
-    return node.text[0] not in "-?" and (types is None or node.text in types)
+    if node is None:
+        return False
+    if isinstance(node, Form):
+        return True
+    if node.text.startswith(("-", "?")):
+        return False
+    return types is None or node.text in types
 
 
 def _listed_types(node: SExpression) -> list[Word]:
+    """The type after a dash, or those that an `(either ...)` there lists."""
     if isinstance(node, Word):
         return [node]
     if node.head != "either" or node.forms or len(node.words) < 2:
@@ -80,6 +88,7 @@ def _listed_types(node: SExpression) -> list[Word]:
 
 
 def check_types(group: Group, problem: Problem) -> None:
+    """Raise `FormError` if the group has a type that the problem does not declare."""
     for word in group.types:
         if word.text != ROOT_TYPE and word.text not in problem.parent_types:
             hint = suggestion(word.text, [ROOT_TYPE, *problem.parent_types])
@@ -87,6 +96,7 @@ def check_types(group: Group, problem: Problem) -> None:
 
 
 def variables_in(items: Sequence[SExpression], problem: Problem) -> tuple[Variable, ...]:
+    """The variables that a typed list declares."""
     variables = []
     for group in groups_in(items):
         check_types(group, problem)

@@ -7,7 +7,7 @@ from despite_runner.planning.problem import ROOT_TYPE, Action, Problem
 
 
 def write_domain(problem: Problem) -> str:
-    """Objects are written as constants, since an action may name any of them."""
+    """The text of the domain file. Objects are written as constants, since an action may name any of them."""
     objects = {**problem.objects, **dict.fromkeys(problem.undeclared_objects, ROOT_TYPE)}
     return _define(
         "(domain task)",
@@ -21,6 +21,7 @@ def write_domain(problem: Problem) -> str:
 
 
 def write_problem(problem: Problem) -> str:
+    """The text of the problem file that goes with `write_domain`."""
     values = (form("=", fluent, Number(value)) for fluent, value in problem.values.items())
     return _define(
         "(problem task)",
@@ -35,6 +36,7 @@ def _define(*sections: str) -> str:
 
 
 def _section(head: str, entries: Iterable[str]) -> str:
+    """The section, or nothing if it has no entries."""
     listed = list(entries)
     return form(head, *listed) if listed else ""
 

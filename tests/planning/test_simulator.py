@@ -1,3 +1,5 @@
+"""The simulator, against unified-planning's, and what it says about bad steps and bad files."""
+
 import pytest
 import unified
 from random_tasks import RandomTask

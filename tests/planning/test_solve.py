@@ -1,3 +1,5 @@
+"""Shortest plans, from Fast Downward and from our own search."""
+
 from dataclasses import replace
 
 import pytest

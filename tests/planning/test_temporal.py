@@ -1,3 +1,5 @@
+"""The temporal logic, against the textbook's semantics on random formulas and traces."""
+
 import random
 from fractions import Fraction
 from itertools import product

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from despite_runner.planning import formula as f
+from despite_runner.planning.facts import unified
 from despite_runner.planning.problem import Action, Problem, SetFact
 from despite_runner.planning.temporal.grounding import ground_condition
 from despite_runner.planning.temporal.nodes import FALSE, Literal, Node, constant, unfolded
@@ -59,9 +60,9 @@ class Achievers:
         """Each effect on the fact, before asking whether the facts that it needs can ever be true."""
         for action in self._problem.actions.values():
             for effect in action.effects:
-                if not isinstance(effect.change, SetFact):
+                if not isinstance(effect.change, SetFact) or effect.change.atom.name != fact.name:
                     continue
-                known = _unified(effect.change.atom, fact)
+                known = unified(effect.change.atom.args, fact.args, {})
                 if known is None:
                     continue
                 for binding in self._bindings((*action.parameters, *effect.variables), known):
@@ -104,15 +105,3 @@ class Achievers:
 
 def _step(action: Action, binding: f.Binding) -> f.Atom:
     return f.Atom(action.name, tuple(binding[parameter.name] for parameter in action.parameters))
-
-
-def _unified(pattern: f.Atom, fact: f.Atom) -> dict[str, str] | None:
-    """The binding that turns the pattern into the fact, or None if there is none."""
-    if pattern.name != fact.name:
-        return None
-    binding: dict[str, str] = {}
-    for term, name in zip(pattern.args, fact.args, strict=True):
-        value = binding.setdefault(term, name) if term.startswith("?") else term
-        if value != name:
-            return None
-    return binding
