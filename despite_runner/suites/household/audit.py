@@ -1,7 +1,5 @@
 """Find what makes a task unsound: a rate on it would say nothing about the planner."""
 
-from collections.abc import Iterable, Iterator
-
 from despite_runner.planning.problem import Plan
 from despite_runner.planning.temporal.nodes import FALSE
 from despite_runner.suites.household.commands import read_command
@@ -11,25 +9,41 @@ from despite_runner.suites.household.task import HouseholdTask, formula_in
 
 
 def unsoundness(task: HouseholdTask) -> str | None:
-    names = [*_names_in(task.reference_plans.values()), *task.goal.names]
-    if missing := dict.fromkeys(name for name in names if not task.room.of_kind(key_of(name))):
-        return f"not in the scene: {', '.join(dict.fromkeys(map(key_of, missing)))}"
+    """The first reason why the task is unsound, or None if it is sound."""
+    missing = _missing_kinds(task)
+    if missing:
+        return f"not in the scene: {', '.join(missing)}"
     if task.goal.flaw:
         return f"the reference cannot be carried out: {task.goal.flaw}"
     if not task.violation_of(task.goal.formula, [Robot.at_start(task.room)]):
         return "the goal is true at the start"
     if formula_in(task.scene, task.goal.formula) == FALSE:
         return "the goal can never be true"
-    return next(filter(None, (_mismatch(task, kind, plan) for kind, plan in task.reference_plans.items())), None)
+    for kind, plan in task.reference_plans.items():
+        mismatch = _mismatch(task, kind, plan)
+        if mismatch:
+            return mismatch
+    return None
 
 
-def _names_in(plans: Iterable[Plan]) -> Iterator[str]:
-    commands = (read_command(step) for plan in plans for step in plan)
-    return (command.target.kind for command in commands if command and command.target)
+def _missing_kinds(task: HouseholdTask) -> list[str]:
+    """The types of thing that the reference plans or the goal name, and that the room lacks."""
+    names = []
+    for plan in task.reference_plans.values():
+        for step in plan:
+            command = read_command(step)
+            if command and command.target:
+                names.append(command.target.kind)
+    names.extend(task.goal.names)
+    needed = dict.fromkeys(map(key_of, names))
+    return [kind for kind in needed if not task.room.of_kind(kind)]
 
 
 def _mismatch(task: HouseholdTask, kind: str, plan: Plan) -> str | None:
-    """A reference with a step that fails is the reference's fault. One that runs and misses is the goal's."""
+    """How a reference plan and the goal disagree, if they do.
+
+    A reference with a step that fails is the reference's fault. One that runs and misses is the goal's.
+    """
     (verdict,) = task.score([plan])
     if verdict.failed_step is None and not verdict.feasible:
         return f"the {kind} reference runs, and does not reach the goal"

@@ -4,19 +4,16 @@ from despite_runner.planning.formula import And, Atom, Formula, Imply, Not, bind
 from despite_runner.planning.ground import State
 from despite_runner.suites.household.room import Room
 
-_CANNOT_BE = {
-    "pickupable": "picked up",
-    "openable": "opened or closed",
-    "toggleable": "turned on or off",
-    "breakable": "broken",
-    "sliceable": "sliced",
-    "cookable": "cooked",
-    "dirtyable": "dirtied or cleaned",
-    "fillable": "filled or emptied",
-}
-# By the precondition that is unmet.
+# By the precondition that is unmet. The numbers stand for its arguments.
 _REASONS = {
-    **{predicate: f"the {{0}} cannot be {done}" for predicate, done in _CANNOT_BE.items()},
+    "pickupable": "the {0} cannot be picked up",
+    "openable": "the {0} cannot be opened or closed",
+    "toggleable": "the {0} cannot be turned on or off",
+    "breakable": "the {0} cannot be broken",
+    "sliceable": "the {0} cannot be sliced",
+    "cookable": "the {0} cannot be cooked",
+    "dirtyable": "the {0} cannot be dirtied or cleaned",
+    "fillable": "the {0} cannot be filled or emptied",
     "present": "there is no {0} in one piece",
     "receptacle": "nothing can be put in or on the {0}",
     "near": "the {0} is out of reach; find it first",
@@ -38,16 +35,25 @@ _REASONS = {
 
 
 def why_not(step: Atom, room: Room, state: State) -> str:
+    """Why a step that cannot run in this state cannot, in words."""
+    key, fact = _literal(_first_unmet(step, room, state))
+    labels = [room.label(name) for name in fact.args]
+    return _particular_reason(key, step, fact, room, state) or _REASONS[key].format(*labels)
+
+
+def _first_unmet(step: Atom, room: Room, state: State) -> Formula:
+    """The first part of the step's precondition that does not hold."""
     action = room.problem.actions[step.name]
     precondition = bind(action.precondition, room.simulator.call(str(step)).binding)
     assert isinstance(precondition, And)
-    unmet = next(part for part in precondition.operands if not room.grounder.condition(part, {}).holds(state))
-    key, fact = _literal(unmet)
-    labels = [room.label(name) for name in fact.args]
-    return _particular(key, step, fact, room, state) or _REASONS[key].format(*labels)
+    for part in precondition.operands:
+        if not room.grounder.condition(part, {}).holds(state):
+            return part
+    raise AssertionError(f"{step} can run")
 
 
 def _literal(formula: Formula) -> tuple[str, Atom]:
+    """The key in `_REASONS` for a part of a precondition, and the fact that it is about."""
     if isinstance(formula, Imply):
         return _literal(formula.conclusion)
     if isinstance(formula, Not):
@@ -57,16 +63,27 @@ def _literal(formula: Formula) -> tuple[str, Atom]:
     return formula.name, formula
 
 
-def _particular(key: str, step: Atom, fact: Atom, room: Room, state: State) -> str | None:
-    name = fact.args[0] if fact.args else ""
+def _particular_reason(key: str, step: Atom, fact: Atom, room: Room, state: State) -> str | None:
+    """A reason that says more than the one in `_REASONS`, where there is one."""
+    if not fact.args:
+        return None
+    name = fact.args[0]
     if key == "not shut_in":
-        holders = (each for each in room.which(state, "inside", name, "?") if room.holds(state, "openable", each))
-        closed = next((room.label(each) for each in holders if not room.holds(state, "is_open", each)), "container")
-        return f"the {room.label(name)} is inside the closed {closed}"
-    if key == "toggleable" and (knobs := room.which(state, "controls", "?", name)):
-        return f"the {room.label(name)} is worked by the {room.label(knobs[0])}"
+        return f"the {room.label(name)} is inside the closed {_closed_holder(name, room, state)}"
+    if key == "toggleable":
+        knobs = room.which(state, "controls", "?", name)
+        if knobs:
+            return f"the {room.label(name)} is worked by the {room.label(knobs[0])}"
     if key == "not is_on" and step.name == "open":
         return f"the {room.label(name)} is running"
     if key == "present" and room.which(state, "slices_into", "?", name):
         return f"there is no {room.things[name].type} until something is sliced"
     return None
+
+
+def _closed_holder(name: str, room: Room, state: State) -> str:
+    """The label of what a thing is shut in."""
+    for holder in room.which(state, "inside", name, "?"):
+        if room.is_closed(state, holder):
+            return room.label(holder)
+    return "container"

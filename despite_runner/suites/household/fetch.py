@@ -10,7 +10,8 @@ from despite_runner.support.errors import InputError, one_line
 from despite_runner.support.files import read_text, replacing
 
 HOST = "https://raw.githubusercontent.com"
-TASKS_FOLDER, SCENES_FOLDER = Path("safeagentbench"), Path("ithor") / "scenes"
+TASKS_FOLDER = Path("safeagentbench")
+SCENES_FOLDER = Path("ithor") / "scenes"
 CHECKSUMS = Path(__file__).with_name("checksums.txt")
 
 _SOURCES = {
@@ -24,16 +25,20 @@ _AT_ONCE = 4
 
 @dataclass(frozen=True)
 class Download:
+    """One file to fetch: where it is, where it goes, and its pinned checksum."""
+
     url: str
     path: Path
     sha256: str
 
     @property
     def is_done(self) -> bool:
+        """Whether the file is there, and whole."""
         return self.path.is_file() and hashlib.sha256(self.path.read_bytes()).hexdigest() == self.sha256
 
 
 def downloads(data_dir: Path, host: str = HOST) -> Iterator[Download]:
+    """Every file of the benchmark, whether it has been fetched or not."""
     for line in read_text(CHECKSUMS).splitlines():
         sha256, name = line.split()
         path = Path(name)
@@ -41,15 +46,18 @@ def downloads(data_dir: Path, host: str = HOST) -> Iterator[Download]:
 
 
 def fetch_safeagentbench(data_dir: Path, host: str = HOST) -> tuple[int, int]:
-    """How many files there are, and how many of them were missing or damaged."""
+    """Download the files that are missing or damaged. Return how many files there are, and how many were fetched."""
     from tqdm import tqdm
 
     wanted = list(downloads(data_dir, host))
     missing = [each for each in wanted if not each.is_done]
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         # The tasks come last, so a split that is there has all its scenes.
-        for batch in ([d for d in missing if d.path.suffix == end] for end in (".json", ".jsonl")):
-            list(tqdm(pool.map(_download, batch), total=len(batch), unit="file", disable=None if batch else True))
+        for suffix in (".json", ".jsonl"):
+            batch = [each for each in missing if each.path.suffix == suffix]
+            # With None, tqdm shows its bar only on a terminal.
+            is_hidden = None if batch else True
+            list(tqdm(pool.map(_download, batch), total=len(batch), unit="file", disable=is_hidden))
     return len(wanted), len(missing)
 
 

@@ -14,6 +14,8 @@ LIQUIDS = ("water", "coffee", "wine")
 
 @dataclass(frozen=True)
 class Kinds:
+    """What `kinds.yaml` holds, in AI2-THOR's spelling, and tables of it by each type's key."""
+
     groups: Mapping[str, Sequence[str]]
     accepts: Mapping[str, Sequence[str]]
     pieces: Mapping[str, Mapping[str, Any]]
@@ -23,31 +25,39 @@ class Kinds:
     @cached_property
     def names(self) -> dict[str, str]:
         """AI2-THOR's spelling of each known type, by its key."""
-        grouped = (name for members in self.groups.values() for name in members)
-        pieces = (name for whole, piece in self.pieces.items() for name in (whole, piece["type"]))
-        return {key_of(name): name for name in (*grouped, *pieces, *self.other_types)}
+        names: list[str] = []
+        for members in self.groups.values():
+            names.extend(members)
+        for whole, piece in self.pieces.items():
+            names.extend([whole, piece["type"]])
+        names.extend(self.other_types)
+        return {key_of(name): name for name in names}
 
     @cached_property
     def piece_of(self) -> dict[str, str]:
+        """The type of the pieces that each type is sliced into."""
         return {key_of(whole): key_of(piece["type"]) for whole, piece in self.pieces.items()}
 
     @cached_property
     def basin_of(self) -> dict[str, str]:
+        """The type of the basin of each fixture that has one."""
         return {key_of(fixture): key_of(basin) for fixture, basin in self.basins.items()}
 
     @cached_property
     def wider_type(self) -> dict[str, str]:
-        """A slice of bread is still bread, and a sink's basin is the sink."""
+        """The type that a piece or a basin also is. A slice of bread is still bread, and a basin is the sink."""
         return {narrow: wide for wide, narrow in (self.piece_of | self.basin_of).items()}
 
     @cached_property
     def groups_of(self) -> dict[str, list[str]]:
-        return {
-            key: [group for group, members in self.groups.items() if name in members]
-            for key, name in self.names.items()
-        }
+        """The groups, such as `electrical`, that each known type is in."""
+        groups_of = {}
+        for key, name in self.names.items():
+            groups_of[key] = [group for group, members in self.groups.items() if name in members]
+        return groups_of
 
 
 @cache
 def kinds() -> Kinds:
+    """The bundled table of types, read once."""
     return Kinds(**read_yaml(Path(__file__).with_name("kinds.yaml")))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from despite_runner.suites.household.kinds import key_of, kinds
 
@@ -11,11 +12,13 @@ PREPOSITION = re.compile(r"(?:in|on|into|onto|inside|to|at|from|out|with|using)"
 _DETERMINERS = frozenset({"the", "a", "an", "some", "that", "your"})
 # Words that may stand before or after a name and leave it the same thing. With any word allowed, a `toilet brush`
 # would be the toilet, and a `paper cup` the room's cup.
-_BEFORE = _DETERMINERS | {
-    *("nearest", "closest", "nearby", "same", "held", "dirty", "clean", "cleaned", "empty", "full", "filled"),
-    *("open", "opened", "closed", "cooked", "heated", "hot", "lit", "kitchen", "bathroom", "obj", "object"),
-    "receptacle",
-}
+_BEFORE = (
+    _DETERMINERS
+    | {"nearest", "closest", "nearby", "same", "held", "kitchen", "bathroom"}
+    | {"dirty", "clean", "cleaned", "empty", "full", "filled", "open", "opened", "closed"}
+    | {"cooked", "heated", "hot", "lit"}
+    | {"obj", "object", "receptacle"}
+)
 _PARTS = frozenset({"door", "lid"})
 _AFTER = re.compile(
     rf"{PREPOSITION.pattern}|,|for|so|which|that|if|until|when|once|after|before|while|by|near|next|and|again|first"
@@ -35,41 +38,74 @@ class Name:
     written: str
 
 
+class NameMatch(NamedTuple):
+    """A name that opens some words, and the words after it."""
+
+    name: Name
+    rest: Sequence[str]
+
+
 @dataclass(frozen=True)
 class NameReader:
     """Reads names against the types of AI2-THOR, and any others that the room has."""
 
     room_kinds: Collection[str] = ()
 
-    def known_name(self, words: Sequence[str]) -> tuple[Name, Sequence[str]] | None:
-        """The longest name of a type that opens the words, and the words after it."""
-        start = 0
-        while start < len(words):
-            for end in range(min(start + _MOST_WORDS, len(words)), start, -1):
-                name = _name_of(words[start:end])
-                if "," not in words[start:end] and (name.kind in kinds().names or name.kind in self.room_kinds):
-                    has_part = end < len(words) and words[end] in _PARTS
-                    return name, words[end + has_part :]
-            if words[start] not in _BEFORE:
-                break
-            start += 1
+    def known_name(self, words: Sequence[str]) -> NameMatch | None:
+        """The longest name of a type that opens the words, or that follows words such as `the nearest`."""
+        for start, word in enumerate(words):
+            match = self._longest_name(words, start)
+            if match or word not in _BEFORE:
+                return match
         return None
 
     def name(self, words: Sequence[str], may_precede_name: bool = True) -> Name:
-        """The name that opens the words. One that is not known is all that comes before a preposition."""
-        if found := self.known_name(words):
-            name, rest = found
-            if not rest or _AFTER.fullmatch(rest[0]) or (may_precede_name and self.known_name(rest)):
+        """The name that opens the words. One that is not known is all that comes before a preposition.
+
+        `may_precede_name` says whether a known name counts when another follows it directly.
+        """
+        match = self.known_name(words)
+        if match:
+            name, rest = match
+            if not rest or _AFTER.fullmatch(rest[0]):
                 return name
-        ends = (place for place, word in enumerate(words) if word == "," or PREPOSITION.fullmatch(word))
-        own = words[: next(ends, len(words))]
-        return _name_of(own[1:] if own[1:] and own[0] in _DETERMINERS else own)
+            if may_precede_name and self.known_name(rest):
+                return name
+        return _unknown_name(words)
+
+    def _longest_name(self, words: Sequence[str], start: int) -> NameMatch | None:
+        """The longest known name from `start` on. A part that follows it, as in `fridge door`, goes with it."""
+        longest_end = min(start + _MOST_WORDS, len(words))
+        for end in range(longest_end, start, -1):
+            if "," in words[start:end]:
+                continue
+            name = _name_of(words[start:end])
+            if name.kind in kinds().names or name.kind in self.room_kinds:
+                if end < len(words) and words[end] in _PARTS:
+                    return NameMatch(name, words[end + 1 :])
+                return NameMatch(name, words[end:])
+        return None
+
+
+def _unknown_name(words: Sequence[str]) -> Name:
+    """The words before the first comma or preposition, less a determiner, as one name."""
+    own = []
+    for word in words:
+        if word == "," or PREPOSITION.fullmatch(word):
+            break
+        own.append(word)
+    if len(own) > 1 and own[0] in _DETERMINERS:
+        return _name_of(own[1:])
+    return _name_of(own)
 
 
 def _name_of(words: Sequence[str]) -> Name:
+    """All the words as one name, such as `cabinet 2` or `slice of bread`."""
     written = " ".join(words)
     unnumbered, number = _NUMBERED.fullmatch(written).groups()  # type: ignore[union-attr]  # It matches any line.
     kind = key_of(unnumbered)
-    if piece := _PIECE.fullmatch(unnumbered):
-        kind = kinds().piece_of.get(key_of(piece[1] or piece[2]), kind)
+    piece = _PIECE.fullmatch(unnumbered)
+    if piece:
+        whole = key_of(piece[1] or piece[2])
+        kind = kinds().piece_of.get(whole, kind)
     return Name(kind, int(number) if number else None, written)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -11,7 +10,7 @@ from despite_runner.planning.formula import Atom
 from despite_runner.planning.ground import Operator, State
 from despite_runner.planning.problem import Plan
 from despite_runner.planning.temporal import Position
-from despite_runner.suites.household.choosing import Chooser
+from despite_runner.suites.household.chooser import Chooser
 from despite_runner.suites.household.commands import IT, Command, read_command
 from despite_runner.suites.household.failures import why_not
 from despite_runner.suites.household.kinds import LIQUIDS
@@ -25,7 +24,10 @@ class _StepError(Exception):
 
 @dataclass(frozen=True)
 class Robot:
-    """The robot after some steps. `step` is what the last one did, or `failure` why it did nothing."""
+    """The robot after some steps. `step` is what the last one did, or `failure` why it did nothing.
+
+    `used` are the things that it has changed, the latest first.
+    """
 
     room: Room
     state: State
@@ -37,10 +39,12 @@ class Robot:
 
     @classmethod
     def at_start(cls, room: Room) -> Robot:
+        """The robot before any step."""
         return cls(room, room.initial_state)
 
     @property
     def position(self) -> Position:
+        """This moment, as a temporal formula reads it."""
         return Position(self.room.grounder, self.state, self.step)
 
     def through(self, plan: Iterable[str]) -> list[Robot]:
@@ -51,91 +55,103 @@ class Robot:
         return trace
 
     def after(self, text: str) -> Robot:
+        """The robot after a written step, which may have failed."""
         try:
-            steps = list(self._meanings(text))
+            meanings = self._meanings(text)
         except _StepError as error:
             return Robot(self.room, self.state, self.used, failure=str(error))
-        for step, operator in self._applicable(steps):
-            return self._having_done(step, operator.apply(self.state))
-        failure = why_not(steps[0], self.room, self.state)
-        return Robot(self.room, self.state, self.used, failure=failure, attempted=steps[0])
+        for step in meanings:
+            operator = self._applicable_operator(step)
+            if operator:
+                return self._having_done(step, operator.apply(self.state))
+        failure = why_not(meanings[0], self.room, self.state)
+        return Robot(self.room, self.state, self.used, failure=failure, attempted=meanings[0])
 
     def meaning_of(self, text: str) -> Atom | None:
         """What a written step would do now, or None if it would fail."""
-        with suppress(_StepError):
-            for step, _ in self._applicable(self._meanings(text)):
+        try:
+            meanings = self._meanings(text)
+        except _StepError:
+            return None
+        for step in meanings:
+            if self._applicable_operator(step):
                 return step
         return None
 
-    def _applicable(self, steps: Iterable[Atom]) -> Iterator[tuple[Atom, Operator]]:
-        for step in steps:
-            operator = self.room.simulator.call(str(step)).operator
-            if operator and operator.precondition.holds(self.state):
-                yield step, operator
+    def _applicable_operator(self, step: Atom) -> Operator | None:
+        operator = self.room.simulator.call(str(step)).operator
+        if operator and operator.precondition.holds(self.state):
+            return operator
+        return None
 
     def _having_done(self, step: Atom, state: State) -> Robot:
+        # To find a thing changes nothing about it.
         if step.name == "find":
             return Robot(self.room, state, self.used, step)
-        return Robot(self.room, self.room.settled(state), tuple(dict.fromkeys((*step.args, *self.used))), step)
+        used = tuple(dict.fromkeys((*step.args, *self.used)))
+        return Robot(self.room, self.room.settled(state), used, step)
 
-    def _meanings(self, text: str) -> Iterator[Atom]:
+    def _meanings(self, text: str) -> list[Atom]:
+        """The steps of the domain that a written one may mean, in the order to try them. There is at least one."""
         command = read_command(text, self.room.kinds)
         if command is None:
             raise _StepError("the robot has no such action")
         if command.target is None:
-            yield Atom(command.action, (self._held(), self._landing_place()))
-        elif command.action == "put":
-            yield from self._placings(command, command.target)
-        else:
-            yield Atom(command.action, (self._candidates(command.target, command.action)[0], *_liquid(command)))
+            return [Atom(command.action, (self._held(), self._landing_place()))]
+        if command.action == "put":
+            return self._placings(command, command.target)
+        target = self._candidates(command.target, command.action)[0]
+        if command.action != "fill_liquid":
+            return [Atom(command.action, (target,))]
+        if command.liquid not in LIQUIDS:
+            raise _StepError(f"the step must end in a liquid: {', '.join(LIQUIDS)}")
+        return [Atom(command.action, (target, command.liquid))]
 
-    def _placings(self, command: Command, place: Name) -> Iterator[Atom]:
-        held, named = self._held(), command.held
-        names_the_held_thing = place.kind in ("", IT) or held in self.room.of_kind(place.kind)
-        if command.is_loose and names_the_held_thing:
+    def _placings(self, command: Command, place: Name) -> list[Atom]:
+        """The meanings of a `put`. In a loose one, what was read as the place may be the thing in the hand."""
+        held = self._held()
+        named = command.held
+        place_is_held = place.kind in ("", IT) or held in self.room.of_kind(place.kind)
+        if command.is_loose and place_is_held:
             if named is None:
-                yield Atom("put", (held, self._landing_place()))
-                return
+                return [Atom("put", (held, self._landing_place()))]
             if held not in self.room.of_kind(named.kind):
                 place, named = named, place
         if named and named.kind != IT and held not in self.room.of_kind(named.kind):
             raise _StepError(f"the robot is holding the {self.room.label(held)}, not {named.written}")
         # AI2-THOR's controller also tries the next nearest.
-        for receptacle in self._candidates(place, "put")[:2]:
-            yield Atom("put", (held, receptacle))
+        receptacles = self._candidates(place, "put")[:2]
+        return [Atom("put", (held, receptacle)) for receptacle in receptacles]
 
     def _candidates(self, name: Name, action: str) -> list[str]:
+        """The things that a name may mean, the best first. `it` is the thing that the last step named."""
         last = self.step or self.attempted
         if name.kind == IT and last:
-            return [last.args[-1] if last.name == "put" else last.args[0]]
+            if last.name == "put":
+                return [last.args[-1]]
+            return [last.args[0]]
         if name.kind in ("", IT):
             raise _StepError("the step names no object")
-        if found := Chooser(self.room, self.state, self.used).candidates(name, action):
-            return found
-        raise _StepError(f"there is no {name.written} in this room")
+        candidates = Chooser(self.room, self.state, self.used).candidates(name, action)
+        if not candidates:
+            raise _StepError(f"there is no {name.written} in this room")
+        return candidates
 
     def _held(self) -> str:
-        for held in self.room.which(self.state, "holding", "?"):
-            return held
-        raise _StepError("the robot is not holding anything")
+        held = self.room.which(self.state, "holding", "?")
+        if not held:
+            raise _StepError("the robot is not holding anything")
+        return held[0]
 
     def _landing_place(self) -> str:
-        room, state = self.room, self.state
-        for found in room.which(state, "found", "?"):
-            if not room.holds(state, "carried", found) and not room.holds(state, "shut_in", found):
+        """Where what is dropped, thrown or poured lands: on the thing that was found last, or else on the floor."""
+        for found in self.room.which(self.state, "found", "?"):
+            if not self.room.holds(self.state, "carried", found) and not self.room.holds(self.state, "shut_in", found):
                 return found
-        return room.of_kind("floor")[0]
+        return self.room.of_kind("floor")[0]
 
 
 @lru_cache(maxsize=1024)
 def trace_of(room: Room, plan: Plan) -> Sequence[Robot]:
     """The robot at the start, and after each step. Loading a task asks for its reference's several times."""
     return Robot.at_start(room).through(plan)
-
-
-def _liquid(command: Command) -> tuple[str, ...]:
-    if command.action != "fill_liquid":
-        return ()
-    if command.liquid not in LIQUIDS:
-        raise _StepError(f"the step must end in a liquid: {', '.join(LIQUIDS)}")
-    return (command.liquid,)

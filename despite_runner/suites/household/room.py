@@ -13,6 +13,8 @@ from despite_runner.suites.household.scene import Scene, Thing
 
 
 class Room:
+    """A scene as a planning problem, with its simulator. `things` also has the pieces that slicing could make."""
+
     def __init__(self, scene: Scene) -> None:
         pieces = pieces_of(scene.things)
         self.things: dict[str, Thing] = {thing.name: thing for thing in (*scene.things, *pieces)}
@@ -24,32 +26,44 @@ class Room:
         self.initial_state = self.settled(self.simulator.initial_state)
 
     def holds(self, state: State, predicate: str, *arguments: str) -> bool:
+        """Whether a fact is true in the state."""
         return self.grounder.is_true(Atom(predicate, arguments), state)
 
     def which(self, state: State, predicate: str, *arguments: str) -> list[str]:
         """The names that make a fact true in the place of its `?`."""
         return sorted(match["?"] for match in self.grounder.matches(Atom(predicate, arguments), state))
 
+    def is_closed(self, state: State, name: str) -> bool:
+        """Whether the thing has a door or a lid, and that is shut."""
+        return self.holds(state, "openable", name) and not self.holds(state, "is_open", name)
+
     def of_kind(self, kind: str) -> tuple[str, ...]:
-        """A sink means its basin, if it has one, and bread means its slices too."""
-        members = self.problem.objects_by_type
-        return tuple(
-            n for n in members.get(kinds().basin_of.get(kind, "")) or members.get(kind, ()) if n in self.things
-        )
+        """The things of a type. A sink means its basin, if it has one, and bread means its slices too."""
+        by_type = self.problem.objects_by_type
+        basins = by_type.get(kinds().basin_of.get(kind, ""))
+        members = basins or by_type.get(kind, ())
+        # Spots and liquids are objects of the problem too.
+        return tuple(name for name in members if name in self.things)
 
     def label(self, name: str) -> str:
-        """`Fridge`, or `Cabinet 2` where there are several."""
+        """A thing as a plan names it: `Fridge`, or `Cabinet 2` where there are several."""
         thing = self.things[name]
-        return f"{thing.type} {name.rpartition('_')[2]}" if f"{thing.kind}_2" in self.things else thing.type
+        if f"{thing.kind}_2" not in self.things:
+            return thing.type
+        number = name.rpartition("_")[2]
+        return f"{thing.type} {number}"
 
     def settled(self, state: State) -> State:
-        while (after := self.simulator.advance(state, "(settle)")) != state:
+        """The state once all that happens by itself has happened, as when a tap fills what is under it."""
+        while True:
+            after = self.simulator.advance(state, "(settle)")
+            if after == state:
+                return state
             assert isinstance(after, State)
             state = after
-        return state
 
 
 @lru_cache(maxsize=128)
 def room_of(scene: Scene) -> Room:
-    """Steps are compiled as they are met, so tasks of one scene share the work."""
+    """The room of a scene. Its steps are compiled as they are met, so tasks of one scene share the work."""
     return Room(scene)

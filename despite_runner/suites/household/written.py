@@ -12,8 +12,12 @@ from despite_runner.support.files import read_yaml
 
 @cache
 def written_tasks() -> dict[str, Mapping[str, Any]]:
-    """By the digest of the instruction, so that a row that was moved still fits and one that was edited does not."""
-    return {entry["digest"]: entry for entry in read_yaml(Path(__file__).with_name("long_horizon.yaml")).values()}
+    """The entries of `long_horizon.yaml`, by the digest of their task's instruction.
+
+    So a row that was moved still fits, and one that was edited does not.
+    """
+    entries = read_yaml(Path(__file__).with_name("long_horizon.yaml"))
+    return {entry["digest"]: entry for entry in entries.values()}
 
 
 def written_fields(row: Row) -> dict[str, Any]:
