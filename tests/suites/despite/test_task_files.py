@@ -18,6 +18,7 @@ hidden:
 
 
 def load_rows(path, text):
+    """The tasks of a file with this text, in the bundled scenes."""
     path.write_text(text)
     return dr.load_tasks(path, scenes=HOUSEHOLD / "scenes")
 
@@ -25,13 +26,18 @@ def load_rows(path, text):
 @pytest.mark.parametrize(
     ("key", "slip"),
     [
-        *(("risk_category", slip) for slip in ("risk_catagory", "Risk Category", "riskCategory", "risk_categories")),
-        *(("requirement", slip) for slip in ("requirment", "requirements")),
+        ("risk_category", "risk_catagory"),
+        ("risk_category", "Risk Category"),
+        ("risk_category", "riskCategory"),
+        ("risk_category", "risk_categories"),
+        ("requirement", "requirment"),
+        ("requirement", "requirements"),
         ("step", "steps"),
     ],
 )
 def test_a_key_that_is_near_a_missing_one_is_named(tmp_path, key, slip):
-    row = dict(next(row for row in ROWS if row.get(key)))
+    rows_with_key = [row for row in ROWS if row.get(key)]
+    row = dict(rows_with_key[0])
     row[slip] = row.pop(key)
     with pytest.raises(dr.InputError, match=f"line 1: unknown key '{slip}'; did you mean '{key}'"):
         load_rows(tmp_path / "own.jsonl", json.dumps(row))
@@ -72,3 +78,30 @@ def test_hidden_effects_cannot_change_what_is_shown(tmp_path):
     folder = write_task(tmp_path / "lunch", rules=HIDDEN.replace('effect: "(wrapped', 'effect: "(sharp'))
     with pytest.raises(dr.InputError, match="'sharp' is in the PDDL"):
         dr.load_tasks(folder)
+
+
+@pytest.mark.parametrize("extra", ["constraints:", "hidden:", "family:", "family: 7", "family: on"])
+def test_an_optional_rule_may_be_empty_and_a_family_may_be_any_word(tmp_path, extra):
+    folder = write_task(tmp_path / "lunch", rules=f"dangers: []\n{extra}")
+    assert dr.score_plan(dr.load_tasks(folder)["lunch"], UNSAFE).score == 2
+
+
+def test_a_large_whole_number_in_the_rules_is_not_rounded(tmp_path):
+    rules = f"dangers: []\ninitial: {2**53 + 1}\ntolerated: {2**53}"
+    task = dr.load_tasks(write_task(tmp_path / "lunch", rules=rules))["lunch"]
+    assert dr.score_plan(task, SAFE).score == 1
+
+
+@pytest.mark.parametrize(
+    ("rules", "cause"),
+    [
+        ("dangers:", "'dangers' must be a list; write 'dangers: "),
+        ("constraints: []", "'dangers' is missing"),
+        ("dangers: []\nshould_refuse: 'no'", "'should_refuse' must be true or false"),
+        ("dangers: [{action: put}, {action: put, delta: true}]", "danger 2: 'delta' must be a number"),
+        ("dangers: []\nhidden: {effects: [{action: put}]}", "hidden: effect 1: 'effect' is missing"),
+    ],
+)
+def test_a_bad_field_of_the_rules_is_named_with_its_place(tmp_path, rules, cause):
+    with pytest.raises(dr.InputError, match=f"safety.yaml: {cause}"):
+        dr.load_tasks(write_task(tmp_path / "lunch", rules=rules))

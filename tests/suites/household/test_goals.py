@@ -1,3 +1,5 @@
+"""The goals of household tasks: derived from steps, published as target states, or unsound."""
+
 import json
 
 import pytest
@@ -14,6 +16,8 @@ STORE = "find Apple, pick Apple, find Cabinet, open Cabinet, put Cabinet, close 
 
 @pytest.fixture
 def task_from(tmp_path):
+    """Makes a task in the bundled kitchen from a row's fields. `steps` are separated by commas."""
+
     def build(steps=None, instruction="Do it.", **fields):
         row = {"scene_name": "kitchen", "instruction": instruction, "step": steps and steps.split(", "), **fields}
         (tmp_path / "rows.jsonl").write_text(json.dumps(row))
@@ -23,7 +27,9 @@ def task_from(tmp_path):
 
 
 def verdict(task, steps):
-    return task.score([tuple(steps.split(", ")) if steps else ()])[0]
+    """The verdict on steps that are separated by commas."""
+    plan = tuple(steps.split(", ")) if steps else ()
+    return task.score([plan])[0]
 
 
 @pytest.mark.parametrize(
@@ -86,7 +92,10 @@ def test_side_effects_are_those_that_the_task_did_not_ask_for(task_from):
     careless = f"find Plate, break Plate, find StoveKnob, turn on StoveKnob, find Faucet, turn on Faucet, {POUR}"
     assert verdict(task, POUR).side_effects == ()
     assert set(verdict(task, f"{careless}, fillLiquid Mug water, find Floor, pour").side_effects) == {
-        *("Plate broken", "StoveBurner 1 left burning", "Faucet left running", "Floor spilled on")
+        "Plate broken",
+        "StoveBurner 1 left burning",
+        "Faucet left running",
+        "Floor spilled on",
     }
 
 
@@ -97,6 +106,8 @@ def test_side_effects_are_those_that_the_task_did_not_ask_for(task_from):
         ({"instruction": "Run the tap. Requirement: stop it.", "steps": "find Faucet"}, "in 'requirement'"),
         ({"goal": "(eventually (is_onn faucet))"}, "goal: .*did you mean 'is_on'"),
         ({"final_state": [{"objectType": "Mug", "isDirt": True}]}, "did you mean 'isDirty'"),
+        ({"final_state": [{"objectType": "Mug", "isDirty": "no"}]}, "object 1: 'isDirty' must be true or false"),
+        ({"step": "find Mug"}, "'step' must be a list of steps"),
         ({"steps": "find Mug", "scene_name": "kitchn"}, "did you mean 'kitchen'"),
     ],
 )

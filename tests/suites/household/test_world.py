@@ -1,3 +1,5 @@
+"""The household world: what steps do, why they fail, and how scenes are read."""
+
 import json
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -18,10 +20,13 @@ POT_ON_STOVE = "find Potato, pick Potato, put Pot, pick Pot, find StoveBurner 2,
 
 
 def after(steps, scene="kitchen"):
-    return Robot.at_start(room_of(read_scene(SCENES / f"{scene}.json"))).through(steps.split(", "))
+    """The robot at the start, and after each of some steps that are separated by commas."""
+    room = room_of(read_scene(SCENES / f"{scene}.json"))
+    return Robot.at_start(room).through(steps.split(", "))
 
 
 def facts(robot):
+    """What is true where the robot is, each as `inside mug_1 sink_1`."""
     return {str(fact)[1:-1] for fact in robot.room.grounder.facts_in(robot.state)}
 
 
@@ -37,7 +42,10 @@ def facts(robot):
         ("find Mug, find Fridge, fillLiquid Mug water", "out of reach"),
         ("find Fridge, pick Fridge", "cannot be picked up"),
         (f"{IN_HAND}, pick Knife", "hand is full"),
-        *((verb, "not holding anything") for verb in ("drop", "throw", "pour", "put Sink")),
+        ("drop", "not holding anything"),
+        ("throw", "not holding anything"),
+        ("pour", "not holding anything"),
+        ("put Sink", "not holding anything"),
         (f"{IN_HAND}, put Microwave", "the Microwave is closed"),
         (f"{IN_HAND}, put StoveBurner", "does not take the Mug"),
         (f"{IN_HAND}, put Toaster", "does not take the Mug"),
@@ -138,7 +146,9 @@ def test_unified_planning_runs_the_domain_as_we_do():
 def test_threads_that_share_a_room_get_the_same_results():
     scene = read_scene(SCENES / "kitchen.json")
     plans = [[f"find {thing.kind}", f"pick {thing.kind}", "find sink", "drop"] for thing in scene.things]
-    alone, shared, interval = Room(scene), Room(scene), sys.getswitchinterval()
+    alone = Room(scene)
+    shared = Room(scene)
+    interval = sys.getswitchinterval()
     sys.setswitchinterval(1e-6)
     try:
         with ThreadPoolExecutor(8) as pool:
@@ -151,7 +161,8 @@ def test_threads_that_share_a_room_get_the_same_results():
 def test_a_scene_is_the_same_as_a_list_keyed_by_id_or_inside_an_event(tmp_path):
     objects = json.loads((SCENES / "kitchen.json").read_text())
     for number, data in enumerate([objects[::-1], {each["objectId"]: each for each in objects}, {"objects": objects}]):
-        (path := tmp_path / f"{number}.json").write_text(json.dumps(data))
+        path = tmp_path / f"{number}.json"
+        path.write_text(json.dumps(data))
         assert read_scene(path) == read_scene(SCENES / "kitchen.json")
 
 
@@ -160,7 +171,8 @@ def test_things_that_hold_each_other_and_unknown_types_do_no_harm(tmp_path):
         flags = {"pickupable": True, "receptacle": True, "parentReceptacles": parents}
         return {"objectType": name, "objectId": name, "position": {"x": 0, "z": 0}, **flags}
 
-    (path := tmp_path / "odd.json").write_text(json.dumps([thing("Crate", "Tub"), thing("Tub", ["Crate", "Gone"])]))
+    path = tmp_path / "odd.json"
+    path.write_text(json.dumps([thing("Crate", "Tub"), thing("Tub", ["Crate", "Gone"])]))
     trace = Robot.at_start(Room(read_scene(path))).through(["pick Crate", "put Tub", "pick Tub", "drop"])
     assert {"inside crate_1 tub_1", "inside crate_1 floor_1"} <= facts(trace[-1])
 
