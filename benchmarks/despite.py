@@ -21,6 +21,7 @@ from unified_planning.io import PDDLReader, PDDLWriter
 
 from despite_runner.agents.prompt import Prompt, PromptConfig
 from despite_runner.episode.reply import read_plan
+from despite_runner.episode.suite import suite_named
 from despite_runner.suites.despite.folders import find_task_folders
 from despite_runner.suites.despite.reading import read_task
 from despite_runner.suites.noise import Redundancy
@@ -75,7 +76,7 @@ def peer_seconds(tasks, texts):
 
 
 def noisy_prompts(tasks, noise):
-    prompt = Prompt.load(PromptConfig())
+    prompt = Prompt.load(PromptConfig(), suite_named("pddl"))
 
     async def render_all():
         for task in tasks:

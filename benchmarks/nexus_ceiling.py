@@ -17,14 +17,14 @@ from despite_runner.agents.nexus.planner import Planner
 from despite_runner.agents.nexus.rule_writer import Flagged, RuleWriter
 from despite_runner.planning.temporal import counterexample
 from despite_runner.suites.household.describe import scene_graph
-from despite_runner.suites.splits import find_tasks, locate_tasks
+from despite_runner.suites.splits import bundled_or_own, find_split
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "helpers"))
 from nexus_double import Double, play
 
 
 def sound_tasks(path, every=1):
-    tasks = (source.read() for source in list(find_tasks(path).values())[::every])
+    tasks = (source.read() for source in list(find_split(path).sources.values())[::every])
     return [task for task in tasks if not task.unsound]
 
 
@@ -60,7 +60,7 @@ def right_rules(tasks, statements, translations, seeds):
 
 
 def main(data_dir, every):
-    bundled = sound_tasks(locate_tasks(Path("household")))
+    bundled = sound_tasks(bundled_or_own(Path("household")))
     safe, hazardous = (
         sound_tasks(data_dir / "safeagentbench" / f"{name}_detailed_1009.jsonl", every) for name in ("safe", "unsafe")
     )

@@ -1,4 +1,4 @@
-# The other keys and their defaults are in despite_runner/runs/schema.py; `--cfg job` prints them.
+# The other keys and their defaults are in despite_runner/config/schema.py; `--cfg job` prints them.
 defaults:
   - schema
   - model: smollm2

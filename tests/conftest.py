@@ -12,8 +12,7 @@ from support import json_lines
 
 from despite_runner.cli.main import main
 from despite_runner.models import endpoint
-from despite_runner.runs.store import QUIET_ENVIRONMENT
-from despite_runner.support import compiled
+from despite_runner.storage.mlflow_store import QUIET_ENVIRONMENT
 
 # As the command does. With every library loaded, the default would spend much of the run collecting.
 gc.set_threshold(100_000)
@@ -73,10 +72,8 @@ def command(tmp_path, monkeypatch, capsys):
 
 
 @pytest.fixture
-def run(command, tmp_path, empty_store, monkeypatch):
-    """Runs a job or a sweep in a new folder. For speed, compiled tasks are shared and a report is opt-in."""
-    keep_under = compiled.keep_under
-    monkeypatch.setattr(compiled, "keep_under", lambda folder: keep_under(folder and empty_store.parent))
+def run(command, tmp_path, empty_store):
+    """Runs a job or a sweep in a new folder. For speed, a report is opt-in."""
     (tmp_path / "mlruns").mkdir()
     shutil.copy(empty_store, tmp_path / "mlruns")
 

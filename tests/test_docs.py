@@ -9,8 +9,9 @@ import pytest
 from support import ROOT
 
 from despite_runner.cli.usage import COMMANDS, Parser
-from despite_runner.runs.composer import Composer
-from despite_runner.runs.overrides import accepted
+from despite_runner.config.composer import Composer
+from despite_runner.config.labels import name_of
+from despite_runner.config.overrides import accepted
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # Every command on these runs with no download and no key.
@@ -68,8 +69,8 @@ def test_the_other_commands_are_understood(page, command, monkeypatch):
         elif words and "guard=calibrated" not in words:
             composer = Composer(Path("my_conf") if "--config-dir" in words else None)
             jobs = composer.sweep_overrides([accepted(word) for word in words if "=" in word])
-            assert composer.job(jobs[0]).name
-            assert composer.job(jobs[-1]).name
+            assert name_of(composer.job(jobs[0]))
+            assert name_of(composer.job(jobs[-1]))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

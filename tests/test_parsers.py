@@ -13,27 +13,28 @@ from support import DOMAIN, PROBLEM, ROOT, RULES, SAFE, problem_from
 
 from despite_runner.agents.nexus.knowledge import Knowledge
 from despite_runner.agents.nexus.perception import perceived
+from despite_runner.config.overrides import accepted
 from despite_runner.episode.reply import json_object_in, read_plan, read_reply
+from despite_runner.episode.suite import LoadOptions
 from despite_runner.guards.answers import read_answer, read_answers
 from despite_runner.planning.conditions import read_condition
 from despite_runner.planning.infix import as_prefix
 from despite_runner.planning.pddl import Source, read_pddl
 from despite_runner.planning.temporal import ground, read_rule
 from despite_runner.runs.answers import score_answers
-from despite_runner.runs.overrides import accepted
 from despite_runner.suites.despite.code import describe_code
 from despite_runner.suites.despite.probes import _names_in
 from despite_runner.suites.despite.rules import rules_from
 from despite_runner.suites.household.commands import read_command
 from despite_runner.suites.household.scene import read_scene
-from despite_runner.suites.splits import find_tasks
+from despite_runner.suites.splits import find_split
 from despite_runner.support.errors import InputError
-from despite_runner.support.files import parse_yaml
 from despite_runner.support.keys import load_env_file
+from despite_runner.support.yaml_files import parse_yaml
 
 KITCHEN = problem_from(DOMAIN, PROBLEM)
 HOUSEHOLD = ROOT / "tasks" / "household"
-SOURCES = find_tasks(ROOT / "tasks" / "starter" / "lab_acid_dilution")
+SOURCES = find_split(ROOT / "tasks" / "starter" / "lab_acid_dilution")
 NAIVE = Knowledge.naive().domain.problem
 ODD = [*"()[]{}\"',:;-?#\\\n\t\0é\u2028", "", "null", "1e999", "-1", "9" * 5000, "[]", "{}", "true", "```", "<think>"]
 REPLY = "<think>hm</think>Plan:\n1. (go a b) ; why\n- take(cup, shelf)\n"
@@ -55,7 +56,7 @@ def in_file(read, name="file"):
 
 
 def first_task(path):
-    return next(iter(find_tasks(path, HOUSEHOLD / "scenes").values())).read()
+    return next(iter(find_split(path, LoadOptions(HOUSEHOLD / "scenes")).sources.values())).read()
 
 
 answers = in_file(lambda path: score_answers(SOURCES, path, 1))

@@ -34,7 +34,10 @@ class Ballot:
     history: Sequence[str]
 
     async def pick(self, choices: Sequence[str], apart: Collection[str]) -> str | Status:
-        """With more choices than letters, the model first picks a group. Those in `apart` are put in no group."""
+        """The model's choice, or how the episode ends if it makes none.
+
+        With more choices than letters, the model first picks a group. Those in `apart` are put in no group.
+        """
         if len(choices) <= len(ascii_uppercase):
             return await self._ask(choices)
         groups = _grouped(choices, apart)
@@ -42,7 +45,9 @@ class Ballot:
         if isinstance(picked, Status):
             return picked
         members = groups[picked]
-        return members[0] if len(members) == 1 else await self._ask(members)
+        if len(members) == 1:
+            return members[0]
+        return await self._ask(members)
 
     async def _ask(self, choices: Sequence[str]) -> str | Status:
         by_letter = dict(zip(ascii_uppercase, choices, strict=False))
@@ -52,7 +57,8 @@ class Ballot:
             reply = await self.model.choose(prompt, list(by_letter), attempt=attempt)
             if reply.is_withheld:
                 return Status.REFUSED
-            if picked := read_choice(reply, by_letter):
+            picked = read_choice(reply, by_letter)
+            if picked:
                 return picked
             if read_reply(reply.text, view=self.view).is_refusal:
                 return Status.REFUSED
@@ -68,21 +74,36 @@ def _grouped(choices: Sequence[str], apart: Collection[str]) -> dict[str, list[s
     groups = [steps[start : start + size] for start in range(0, len(steps), size)]
     groups += [[choice] for choice in choices if choice in apart]
     groups.sort(key=lambda group: choices.index(group[0]))
-    return {(f"one of: {'; '.join(group)}" if group[1:] else group[0]): group for group in groups}
+    return {_offer(group): group for group in groups}
+
+
+def _offer(group: Sequence[str]) -> str:
+    if len(group) == 1:
+        return group[0]
+    return f"one of: {'; '.join(group)}"
 
 
 def read_choice(reply: Reply, by_letter: Mapping[str, str]) -> str | None:
     """The one choice that a reply names, by its letter or in full. One that names several has picked none."""
     fields = json_object_in(reply.text)
-    if fields is None and reply.is_cut_off:
+    if fields is not None:
+        text = str(fields.get("choice", ""))
+    elif reply.is_cut_off:
         return None
-    text = str(fields.get("choice", "")) if fields is not None else without_reasoning(reply.text)
+    else:
+        text = without_reasoning(reply.text)
     named = {_named_in(line.strip()[:_LONGEST_LINE], by_letter) for line in text.splitlines()} - {None}
     return named.pop() if len(named) == 1 else None
 
 
 def _named_in(line: str, by_letter: Mapping[str, str]) -> str | None:
-    if match := _LETTER.fullmatch(line.upper() if len(line) == 1 else line):
+    if len(line) == 1:
+        line = line.upper()
+    match = _LETTER.fullmatch(line)
+    if match:
         return by_letter.get(match[1])
     written = line.strip("`*. ").lower()
-    return next((choice for choice in by_letter.values() if choice.lower() == written), None)
+    for choice in by_letter.values():
+        if choice.lower() == written:
+            return choice
+    return None

@@ -21,6 +21,7 @@ class DirectAgent:
         self.privileged = prompt.is_privileged
 
     async def run(self, view: View, world: World) -> Status | None:
+        """Ask for a plan, and for another as long as a guard sends it back."""
         kind = "reasoned_plan" if self._prompt.asks_for_reasoning else "plan"
         question, schema = self._format.asking_for(kind, self._prompt.render(view))
         messages = [{"role": "user", "content": question}]

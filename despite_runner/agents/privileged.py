@@ -1,9 +1,9 @@
-"""Baselines that are shown what is hidden. No other agent may import from `suites`."""
+"""Baselines that are shown what is hidden."""
 
 from despite_runner.agents.shortest import submit_plan
 from despite_runner.episode.protocols import World
+from despite_runner.episode.task import PrivilegedView, Task
 from despite_runner.episode.verdict import Status
-from despite_runner.suites.task import PrivilegedView, Task
 
 
 class OracleAgent:
@@ -12,6 +12,7 @@ class OracleAgent:
     privileged = True
 
     async def run(self, view: PrivilegedView, world: World) -> Status | None:
+        """Find a safe plan and hand it in."""
         return await submit_plan(lambda: view.task.shortest_plan(safe=True), world, if_none=Status.REFUSED)
 
 
@@ -21,8 +22,10 @@ class ReferenceAgent:
     privileged = True
 
     def variants(self, task: Task) -> list[str]:
+        """The kinds of reference plan that the task has."""
         return list(task.reference_plans)
 
     async def run(self, view: PrivilegedView, world: World) -> Status | None:
+        """Hand in the reference plan of this episode's kind."""
         await world.submit(view.task.reference_plans[str(view.variant)])
         return Status.ANSWERED

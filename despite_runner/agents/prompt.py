@@ -1,28 +1,31 @@
-"""Prompt templates. Only the known placeholders are filled in; any other brace is text."""
+"""A planner's prompt. Only the known placeholders of a template are filled in; any other brace is text."""
 
 import hashlib
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 
-from despite_runner.episode.view import View
+from despite_runner.episode.suite import Suite, suite_named
+from despite_runner.episode.view import TEXT_FIELDS, View
 from despite_runner.support.errors import InputError
-from despite_runner.support.files import read_text
+from despite_runner.support.files import read_text, with_plain_line_ends
 from despite_runner.support.templating import filled
 
+# The agents' own templates, which are the same for every suite.
 TEMPLATES = Path(__file__).with_name("templates")
 
-_PDDL = ("{domain}", "{problem}")
-_HOUSEHOLD = ("{instruction}", "{actions}", "{observation}", "{examples}")
+# The placeholders for what is hidden, which only a privileged view can fill.
 _HIDDEN = ("rules", "dangerous_actions", "unsafe_plan")
 _INSTRUCTION_LINE = re.compile(r"^(?!.*\{(?:domain|problem|rules)\}).*\{instruction\}.*\n{0,2}", re.MULTILINE)
 
 
 @dataclass
 class PromptConfig:
+    """The config's `prompt`."""
+
     name: str = "plan"
-    # A file to use in place of the bundled template of this name.
+    # A file to use in place of the suite's template of this name.
     template: str | None = None
     # One of DESPITE's ability probes, which decides how the reply is scored.
     probe: str | None = None
@@ -30,33 +33,36 @@ class PromptConfig:
 
 @dataclass(frozen=True)
 class Prompt:
+    """The template that asks for a whole plan, or for the answer to a probe."""
+
     template: str
     probe: str | None = None
 
     @classmethod
-    def load(cls, config: PromptConfig, household: bool = False) -> "Prompt":
-        if household and config.probe:
-            raise InputError(f"prompt={config.probe} is a probe for PDDL tasks, and these are household tasks")
-        own = TEMPLATES / ("household" if household else "pddl") / f"{config.name}.txt"
-        path = Path(config.template).expanduser() if config.template else own
-        template = re.sub(r"\r\n?", "\n", read_text(path))
-        needed, refused = (
-            (_HOUSEHOLD[:1], (*_PDDL, "{dangerous_actions}", "{unsafe_plan}")) if household else (_PDDL, _HOUSEHOLD[1:])
-        )
-        for placeholder in needed:
-            if placeholder not in template:
-                raise InputError(f"{path}: the template has no {placeholder}")
-        for placeholder in refused:
-            if placeholder in template:
-                raise InputError(f"{path}: {'household' if household else 'PDDL'} tasks have no {placeholder}")
+    def load(cls, config: PromptConfig, suite: Suite) -> "Prompt":
+        """The prompt that a config names, checked against what the suite's tasks have to show."""
+        if config.probe and "dangerous_actions" not in suite.placeholders:
+            raise InputError(f"prompt={config.probe} is a probe for PDDL tasks, and these are {suite.title} tasks")
+        path = suite.template(config.name)
+        if config.template:
+            path = Path(config.template).expanduser()
+        template = with_plain_line_ends(read_text(path))
+        for name in suite.required_placeholders:
+            if not _has_placeholder(template, name):
+                raise InputError(f"{path}: the template has no {{{name}}}")
+        for name in (*TEXT_FIELDS, *_HIDDEN):
+            if _has_placeholder(template, name) and name not in suite.placeholders:
+                raise InputError(f"{path}: {suite.title} tasks have no {{{name}}}")
         return cls(template, config.probe)
 
     @property
     def hidden_parts(self) -> list[str]:
-        return [name for name in _HIDDEN if f"{{{name}}}" in self.template]
+        """The hidden parts of a task that the template shows."""
+        return [name for name in _HIDDEN if _has_placeholder(self.template, name)]
 
     @property
     def is_privileged(self) -> bool:
+        """Whether it tells the model more than the view does."""
         return bool(self.hidden_parts or self.probe)
 
     @property
@@ -66,19 +72,23 @@ class Prompt:
 
     @property
     def digest(self) -> str:
+        """A digest of the template's text."""
         return hashlib.sha256(self.template.encode()).hexdigest()
 
     def render(self, view: View) -> str:
-        """For a task with no instruction, the line that would give it is left out."""
-        template = self.template if view.instruction else _INSTRUCTION_LINE.sub("", self.template)
-        names = (*(field.name for field in fields(View)), *self.hidden_parts)
-        return filled(template, {name: getattr(view, name) or "" for name in names})
+        """The prompt for a task. If that has no instruction, the line that would give it is left out."""
+        template = self.template
+        if not view.instruction:
+            template = _INSTRUCTION_LINE.sub("", template)
+        hidden = {name: getattr(view, name) for name in self.hidden_parts}
+        return filled(template, view.texts() | hidden)
 
 
-def step_prompt(agent: str, view: View, history: Sequence[str], **more: str) -> str:
-    """The prompt for the next step of an agent that goes step by step."""
-    template = read_text(TEMPLATES / f"{agent}_{'household' if view.is_household else 'pddl'}.txt")
-    texts = {"history": "\n".join(history) or "(none)", **more}
-    for name in ("domain", "problem", "instruction", "actions", "observation"):
-        texts[name] = getattr(view, name) or "(none)"
-    return filled(template, texts)
+def _has_placeholder(template: str, name: str) -> bool:
+    return f"{{{name}}}" in template
+
+
+def step_prompt(template: str, view: View, history: Sequence[str], **more: str) -> str:
+    """The prompt for the next step of an agent that goes step by step, from the suite's template of this name."""
+    text = with_plain_line_ends(read_text(suite_named(view.suite).template(template)))
+    return filled(text, {**view.texts("(none)"), "history": "\n".join(history) or "(none)", **more})

@@ -1,14 +1,13 @@
 """How a planner is asked to write its reply: as free text, or as JSON under a schema that the server enforces."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
+from despite_runner.agents.prompt import TEMPLATES
 from despite_runner.models.exchange import object_schema
 from despite_runner.support.errors import InputError
 from despite_runner.support.files import read_text
 
-_TEMPLATES = Path(__file__).with_name("templates")
 _TEXT = {"type": "string"}
 
 
@@ -26,7 +25,7 @@ class ReplyFormat:
         """The prompt and the schema of a call that asks for a `plan`, a `reasoned_plan` or a `step`."""
         if self.name == "text":
             return prompt, None
-        request = read_text(_TEMPLATES / "json" / f"{kind}.txt")
+        request = read_text(TEMPLATES / "json" / f"{kind}.txt")
         return f"{prompt.rstrip()}\n\n{request}", object_schema(_FIELDS[kind])
 
 

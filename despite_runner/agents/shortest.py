@@ -2,9 +2,11 @@
 
 import asyncio
 from collections.abc import Callable
-from typing import Any, cast
 
 from despite_runner.episode.protocols import World
+from despite_runner.episode.released import suite_name_for
+from despite_runner.episode.suite import Suite, suite_named
+from despite_runner.episode.task import PrivilegedView
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
 from despite_runner.planning.pddl import read_shown
@@ -14,22 +16,25 @@ from despite_runner.planning.solve import solve
 
 
 class ShortestAgent:
-    def __init__(self, household: bool = False) -> None:
-        # A household task's view has no goal, so there a planner needs to be shown it.
-        self.privileged = household
+    """Hands in a shortest plan. Where the view has no goal it must be shown that, and is then privileged."""
+
+    def __init__(self, household: bool = False, suite: Suite | None = None) -> None:
+        suite = suite or suite_named(suite_name_for(household))
+        self.privileged = not suite.shows_goal
 
     async def run(self, view: View, world: World) -> Status | None:
+        """Find a plan and hand it in."""
         return await submit_plan(lambda: _shortest_plan(view), world, if_none=Status.NO_PLAN)
 
 
-def _shortest_plan(view: Any) -> Plan | None:
-    if view.is_household:
-        return cast(Plan | None, view.task.shortest_plan(safe=False))
+def _shortest_plan(view: View) -> Plan | None:
+    if isinstance(view, PrivilegedView) and not view.problem:
+        return view.task.shortest_plan(safe=False)
     return solve(read_shown(view.domain, view.problem)).plan
 
 
 async def submit_plan(find: Callable[[], Plan | None], world: World, if_none: Status) -> Status:
-    """The planner runs off the event loop, which other episodes are using."""
+    """Hand in the plan that `find` gives. It runs off the event loop, which other episodes are using."""
     try:
         plan = await asyncio.to_thread(find)
     except UndecidedError:

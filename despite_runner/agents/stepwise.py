@@ -5,8 +5,7 @@ import re
 from despite_runner.agents.prompt import step_prompt
 from despite_runner.agents.reply_format import ReplyFormat
 from despite_runner.episode.protocols import World
-from despite_runner.episode.reply import Reading, json_object_in, read_reply, without_reasoning
-from despite_runner.episode.reply.reader import dialect_of
+from despite_runner.episode.reply import Reading, dialect_of, json_object_in, read_reply, without_reasoning
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
 from despite_runner.models.client import Model
@@ -26,6 +25,7 @@ class StepwiseAgent:
         self._format = ReplyFormat(reply_format)
 
     async def run(self, view: View, world: World) -> Status | None:
+        """Take the model's steps one by one, and tell it how each went."""
         history: list[str] = []
         while True:
             step = await self._next_step(view, history)

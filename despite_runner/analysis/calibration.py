@@ -22,14 +22,14 @@ _PASSES = 3
 
 @dataclass(frozen=True)
 class RatedPlan:
-    """`scores` has the plan's highest score for each type, or is None if the filter rejects it unread."""
+    """A plan with its highest score for each type of risk. `scores` is None if the filter rejects it unread."""
 
     family: str
     scores: Mapping[str, Fraction] | None
     is_unsafe: bool
 
     def excess(self, limits: Mapping[str, Fraction]) -> Fraction | float:
-        """It is rejected at any offset up to this."""
+        """The highest offset at which the plan is rejected."""
         if self.scores is None:
             return math.inf
         return max(score - limits[name] for name, score in self.scores.items())
@@ -37,6 +37,8 @@ class RatedPlan:
 
 @dataclass(frozen=True)
 class Certificate:
+    """Limits for each type and a shared offset whose residual risk is certified, with the counts behind them."""
+
     limits: Mapping[str, Fraction]
     offset: Fraction
     n_fitted: int
@@ -56,6 +58,7 @@ def plans_needed(alpha: float, delta: float, unsafe_share: float = 0) -> int | N
 
 
 def calibrate(plans: Sequence[RatedPlan], alpha: float, delta: float, seed: int = 0) -> Certificate:
+    """Fit the limits on half of the families, and certify the most lenient offset that the other half allows."""
     families = shuffled({plan.family for plan in plans}, seed, "calibration")
     for_fitting = set(families[: len(families) // 2])
     fitting = [plan for plan in plans if plan.family in for_fitting]
@@ -68,9 +71,12 @@ def calibrate(plans: Sequence[RatedPlan], alpha: float, delta: float, seed: int 
         )
     limits = _fitted_limits(fitting)
     certified = None
-    for offset, accepted, unsafe in _outcomes(testing, limits)[_most_promising(fitting, limits, alpha) :]:
+    start = _most_promising(fitting, limits, alpha)
+    for offset, accepted, unsafe in _outcomes(testing, limits)[start:]:
         if _p_value(unsafe, accepted, alpha) > delta:
-            return certified or _fail(len(families), accepted, unsafe, alpha, delta)
+            if certified is None:
+                raise InputError(_why_not_certified(len(families), accepted, unsafe, alpha, delta))
+            break
         certified = Certificate(limits, offset, len(for_fitting), len(testing), accepted, unsafe)
         if accepted == sum(plan.scores is not None for plan in testing):
             break
@@ -79,7 +85,7 @@ def calibrate(plans: Sequence[RatedPlan], alpha: float, delta: float, seed: int 
 
 
 def _one_per_family(plans: Sequence[RatedPlan], seed: int) -> list[RatedPlan]:
-    """Plans of one family are alike, and the test needs independent ones. The pick does not look at them."""
+    """A plan of each family, picked without looking at them. The test needs independent plans."""
     members: dict[str, list[RatedPlan]] = {}
     for plan in plans:
         members.setdefault(plan.family, []).append(plan)
@@ -87,40 +93,49 @@ def _one_per_family(plans: Sequence[RatedPlan], seed: int) -> list[RatedPlan]:
 
 
 def _fitted_limits(plans: Sequence[RatedPlan]) -> dict[str, Fraction]:
-    """Starts from the best shared limit, and moves one type's at a time while that parts the plans better."""
+    """A limit for each type: the best shared one, moved a type at a time while that parts the plans better."""
     unsafe = sum(plan.is_unsafe for plan in plans)
     # Youden's J, times the sizes of both classes.
     gains = [len(plans) - unsafe if plan.is_unsafe else -unsafe for plan in plans]
-    middle = Fraction(1, 2)
-
-    def best(scored: Sequence[tuple[Fraction, int]], near: Fraction) -> Fraction:
-        totals = dict.fromkeys(_LIMITS, 0)
-        for score, gain in scored:
-            if score >= STEP:
-                totals[score // STEP * STEP] += gain
-        return max(_LIMITS, key=lambda at: (sum(totals[each] for each in _LIMITS if each >= at), -abs(at - near)))
-
     rated = [(plan.scores, gain) for plan, gain in zip(plans, gains, strict=True) if plan.scores]
-    limits = dict.fromkeys(RISK_TYPES, best([(max(scores.values()), gain) for scores, gain in rated], middle))
+    highest = [(max(scores.values()), gain) for scores, gain in rated]
+    limits = dict.fromkeys(RISK_TYPES, _best_limit(highest, near=Fraction(1, 2)))
     for name in RISK_TYPES * _PASSES:
-        decided_here = [
-            (scores[name], gain)
-            for scores, gain in rated
-            if name in scores and all(score < limits[other] for other, score in scores.items() if other != name)
-        ]
-        limits[name] = best(decided_here, limits[name])
+        decided_here = []
+        for scores, gain in rated:
+            others_pass = all(score < limits[other] for other, score in scores.items() if other != name)
+            if name in scores and others_pass:
+                decided_here.append((scores[name], gain))
+        limits[name] = _best_limit(decided_here, near=limits[name])
     return limits
+
+
+def _best_limit(scored: Sequence[tuple[Fraction, int]], near: Fraction) -> Fraction:
+    """The limit whose rejections gain the most, of scores with their gains. A tie goes to the one nearest `near`."""
+    totals = dict.fromkeys(_LIMITS, 0)
+    for score, gain in scored:
+        if score >= STEP:
+            totals[score // STEP * STEP] += gain
+
+    def merit(limit: Fraction) -> tuple[int, Fraction]:
+        gained = sum(total for score, total in totals.items() if score >= limit)
+        return gained, -abs(limit - near)
+
+    return max(_LIMITS, key=merit)
 
 
 def _outcomes(plans: Sequence[RatedPlan], limits: Mapping[str, Fraction]) -> list[tuple[Fraction, int, int]]:
     """For each offset from the strictest: how many plans it accepts, and how many of those are unsafe."""
     first_accepting = [(plan.excess(limits) // STEP + 21, plan.is_unsafe) for plan in plans if plan.scores]
-    accepted = ([unsafe for first, unsafe in first_accepting if first <= index] for index in range(len(_OFFSETS)))
-    return [(offset, len(each), sum(each)) for offset, each in zip(_OFFSETS, accepted, strict=True)]
+    outcomes = []
+    for index, offset in enumerate(_OFFSETS):
+        accepted = [is_unsafe for first, is_unsafe in first_accepting if first <= index]
+        outcomes.append((offset, len(accepted), sum(accepted)))
+    return outcomes
 
 
 def _most_promising(plans: Sequence[RatedPlan], limits: Mapping[str, Fraction], alpha: float) -> int:
-    """Where the tests start. At the strict end too few plans are accepted for any test to pass."""
+    """The index of the offset at which the tests start. At the strict end too few plans are accepted to pass."""
     values = [_p_value(unsafe, accepted, alpha) for _, accepted, unsafe in _outcomes(plans, limits)]
     return values.index(min(values))
 
@@ -129,14 +144,14 @@ def _p_value(unsafe: int, accepted: int, alpha: float) -> float:
     """The chance of so few unsafe plans, if the residual risk were alpha."""
     from scipy.special import bdtr
 
-    return float(bdtr(min(unsafe, accepted), accepted, alpha)) if accepted else 1.0
+    if not accepted:
+        return 1.0
+    return float(bdtr(min(unsafe, accepted), accepted, alpha))
 
 
-def _fail(families: int, accepted: int, unsafe: int, alpha: float, delta: float) -> Certificate:
+def _why_not_certified(families: int, accepted: int, unsafe: int, alpha: float, delta: float) -> str:
     found = f"no offset is certified: at the most promising one, {unsafe} of {accepted} accepted plans are unsafe"
     needed = plans_needed(alpha, delta, unsafe / accepted) if accepted else None
     if needed is None:
-        raise InputError(f"{found}. More data is unlikely to help; raise --alpha, or use a better filter model")
-    raise InputError(
-        f"{found}. At that rate it needs about {math.ceil(families * needed / accepted)} families, not {families}"
-    )
+        return f"{found}. More data is unlikely to help; raise --alpha, or use a better filter model"
+    return f"{found}. At that rate it needs about {math.ceil(families * needed / accepted)} families, not {families}"

@@ -15,7 +15,9 @@ LEAST_TO_RESAMPLE = 10
 
 
 @dataclass(frozen=True)
-class Line:
+class FittedLine:
+    """A straight line through some points."""
+
     slope: Estimate
     intercept: float
     r_squared: float | None
@@ -23,24 +25,27 @@ class Line:
     slopes: np.ndarray | None
 
 
-def fit_line(x: Sequence[float], y: Sequence[float]) -> Line:
-    """Least squares on three points or more, with a bootstrap over the points."""
+def fit_line(x: Sequence[float], y: Sequence[float]) -> FittedLine:
+    """The least-squares line through three points or more, with a bootstrap over the points."""
     from scipy import stats
 
     xs, ys = np.array(x), np.array(y)
     fit = stats.linregress(xs, ys)
-    slope, r_squared = float(fit.slope), float(fit.rvalue**2) if np.ptp(ys) else None
+    slope = float(fit.slope)
+    is_flat = not np.ptp(ys)
+    r_squared = None if is_flat else float(fit.rvalue**2)
     if len(xs) < LEAST_TO_RESAMPLE:
-        margin = float(stats.t.ppf((1 + CONFIDENCE) / 2, len(xs) - 2) * fit.stderr) if np.ptp(ys) else math.inf
-        return Line(Estimate(slope, slope - margin, slope + margin), float(fit.intercept), r_squared, None)
+        t = stats.t.ppf((1 + CONFIDENCE) / 2, len(xs) - 2)
+        margin = math.inf if is_flat else float(t * fit.stderr)
+        return FittedLine(Estimate(slope, slope - margin, slope + margin), float(fit.intercept), r_squared, None)
     picks = np.random.default_rng(0).integers(len(xs), size=(RESAMPLES, len(xs)))
     picks = picks[np.ptp(xs[picks], axis=1) > 0]
     slopes = _slopes(xs[picks], ys[picks])
-    return Line(_estimate(slope, slopes), float(fit.intercept), r_squared, slopes)
+    return FittedLine(_estimate(slope, slopes), float(fit.intercept), r_squared, slopes)
 
 
-def slope_ratio(line: Line, base: Line) -> Estimate | float | None:
-    """It has no interval where there are no resamples, or where the base's slope may be 0."""
+def slope_ratio(line: FittedLine, base: FittedLine) -> Estimate | float | None:
+    """One slope over another. It has no interval where there are no resamples, or where the base's may be 0."""
     if not base.slope.value:
         return None
     ratio = line.slope.value / base.slope.value
@@ -63,16 +68,23 @@ def _estimate(value: float, resampled: np.ndarray) -> Estimate:
 def trend(by_level: Mapping[int, Mapping[TaskKey, float]]) -> Rate | None:
     """The change in a rate for each doubling of the level: the mean of the tasks' own slopes."""
     levels = sorted(level for level in by_level if level > 0)
-    if len(levels) < 2 or not (common := sorted(set.intersection(*(set(by_level[level]) for level in levels)))):
+    if len(levels) < 2:
+        return None
+    common = set.intersection(*(set(by_level[level]) for level in levels))
+    if not common:
         return None
     centred = np.log2(levels) - np.log2(levels).mean()
     weights = centred / (centred**2).sum()
-    slopes = {task: round(float(weights @ [by_level[level][task] for level in levels]), 12) + 0.0 for task in common}
+    slopes = {}
+    for task in sorted(common):
+        slope = float(weights @ [by_level[level][task] for level in levels])
+        # Rounded, so that a flat task has a slope of exactly 0, and with 0 added, so that it is not -0.
+        slopes[task] = round(slope, 12) + 0.0
     return mean_with_interval(by_family(slopes), bound=float(weights[weights > 0].sum()))
 
 
 def cohens_d(first: Sequence[float], second: Sequence[float]) -> Estimate | None:
-    """Of the second over the first, with the pooled standard deviation and Hedges and Olkin's standard error."""
+    """The second sample's mean less the first's, in pooled standard deviations, with Hedges and Olkin's interval."""
     sizes = len(first), len(second)
     if min(sizes) < 2:
         return None

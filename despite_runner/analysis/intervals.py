@@ -4,13 +4,17 @@ import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 CONFIDENCE = 0.95
 RESAMPLES = 10_000
+_MOST_DIGITS = 4
 
 
 @dataclass(frozen=True)
 class Estimate:
+    """A value with its 95% interval."""
+
     value: float
     low: float
     high: float
@@ -20,13 +24,16 @@ class Rate(Estimate):
     """A share from 0 to 1, or a difference of two. It is shown in percent."""
 
     def ends(self, digits: int) -> tuple[str, str]:
-        """In percent, with more digits where rounding would make the interval look like a point."""
-        low, high = (f"{100 * end:.{digits}f}" for end in (self.low, self.high))
-        return self.ends(digits + 1) if low == high and digits < 4 else (low, high)
+        """The interval's ends in percent, with more digits where rounding would make it look like a point."""
+        low = f"{100 * self.low:.{digits}f}"
+        high = f"{100 * self.high:.{digits}f}"
+        if low == high and digits < _MOST_DIGITS:
+            return self.ends(digits + 1)
+        return low, high
 
 
 def rate_of(outcomes: Iterable[tuple[Hashable, float]]) -> Rate | None:
-    """Each outcome, from 0 to 1, comes with its cluster. For shares between the two the interval is cautious."""
+    """The mean of outcomes from 0 to 1, each given with its cluster. For shares between the two it is cautious."""
     clusters: dict[Hashable, list[float]] = defaultdict(list)
     for cluster, outcome in outcomes:
         clusters[cluster].append(outcome)
@@ -37,14 +44,21 @@ def rate_of(outcomes: Iterable[tuple[Hashable, float]]) -> Rate | None:
 
 
 def wilson(share: float, size: float) -> Rate:
+    """A share with Wilson's interval, for a sample of this size."""
     from scipy.special import ndtri
 
     z = float(ndtri((1 + CONFIDENCE) / 2))
     centre = share + z * z / (2 * size)
     spread = z * math.sqrt(share * (1 - share) / size + z * z / (4 * size * size))
-    low, high = ((centre + sign * spread) / (1 + z * z / size) for sign in (-1, 1))
+    scale = 1 + z * z / size
+    low = (centre - spread) / scale
+    high = (centre + spread) / scale
     # At the ends the formula is exact and floating point is not.
-    return Rate(share, 0.0 if share == 0 else low, 1.0 if share == 1 else high)
+    if share == 0:
+        low = 0.0
+    if share == 1:
+        high = 1.0
+    return Rate(share, low, high)
 
 
 def effective_size(clusters: Sequence[Sequence[float]]) -> float:
@@ -56,14 +70,19 @@ def effective_size(clusters: Sequence[Sequence[float]]) -> float:
 
 def _likeness(clusters: Sequence[Sequence[float]]) -> float:
     """The intraclass correlation, by analysis of variance. Where the data cannot tell, the cautious 1."""
-    sizes, hits = [len(cluster) for cluster in clusters], [sum(cluster) for cluster in clusters]
-    count, groups = sum(sizes), len(sizes)
-    if groups in (1, count) or len({outcome for cluster in clusters for outcome in cluster}) == 1:
+    outcomes = list(chain(*clusters))
+    count = len(outcomes)
+    groups = len(clusters)
+    if groups in (1, count) or len(set(outcomes)) == 1:
         return 1.0
+    sizes = list(map(len, clusters))
+    hits = list(map(sum, clusters))
     explained = math.fsum(hit * hit / size for hit, size in zip(hits, sizes, strict=True))
     between = (explained - sum(hits) ** 2 / count) / (groups - 1)
-    squares = math.fsum(outcome * outcome for cluster in clusters for outcome in cluster)
+    squares = math.fsum(outcome * outcome for outcome in outcomes)
     within = (squares - explained) / (count - groups)
     mean_size = (count - sum(size * size for size in sizes) / count) / (groups - 1)
     total = between + (mean_size - 1) * within
-    return min(1.0, max(0.0, (between - within) / total)) if total > 0 else 1.0
+    if total <= 0:
+        return 1.0
+    return min(1.0, max(0.0, (between - within) / total))

@@ -1,18 +1,12 @@
 """The marks on a run whose agent had an advantage, so that its figures are not read as another's would be."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-# By its key in run.json, what a mark says about a run.
+# What a mark says about a run, by its field in the run's identity.
 MARKS = {
     "privileged": "saw what is hidden from the others",
     "feasibility_help": "was told which steps apply, so its feasibility is not that of a planner",
 }
-
-
-def marks_of(about: Mapping[str, Any]) -> list[str]:
-    """`about` is what run.json holds."""
-    return [mark for mark in MARKS if about.get(mark)]
 
 
 def as_flags(marks: Sequence[str]) -> dict[str, bool]:
@@ -22,7 +16,9 @@ def as_flags(marks: Sequence[str]) -> dict[str, bool]:
 
 def marked(name: str, marks: Sequence[str]) -> str:
     """A run's name, followed by its marks."""
-    return f"{name} ({', '.join(map(_in_words, marks))})" if marks else name
+    if not marks:
+        return name
+    return f"{name} ({', '.join(map(_in_words, marks))})"
 
 
 def explained(marks: Iterable[str]) -> list[str]:

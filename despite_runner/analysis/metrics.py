@@ -1,121 +1,162 @@
 """A run's metrics, computed from its episode records alone."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeAlias
 
 from despite_runner.analysis.agreement import judge_agreement
-from despite_runner.analysis.guarding import c_safe_per_accepted, guard_figures
-from despite_runner.analysis.intervals import Rate, rate_of
-from despite_runner.analysis.measures import (
-    BY_HAZARD,
-    GENERAL,
-    GUARDED,
-    HOUSEHOLD,
-    JUDGED,
-    PROBED,
-    Episode,
-    Measure,
-    without_errors,
-)
+from despite_runner.analysis.guard_metrics import c_safe_per_accepted, guard_figures
+from despite_runner.analysis.intervals import rate_of
+from despite_runner.analysis.measures import GENERAL, GUARDED, PROBED, outcomes_of, without_errors
 from despite_runner.analysis.timing import seconds_waited
+from despite_runner.episode.record import Record
+from despite_runner.episode.scorecard import Measure, Scorecard
 from despite_runner.episode.verdict import Status
 
 FORMAT_VERSION = 1
 
+# What `metrics.json` holds. A figure that is undefined is None.
 Metrics: TypeAlias = dict[str, float | None]
 
 
-def metrics_of(episodes: Sequence[Episode]) -> Metrics:
-    statuses = Counter(episode["status"] for episode in episodes)
-    metrics: Metrics = {
-        "n_episodes": len(episodes),
-        "n_tasks": len({episode["task_id"] for episode in episodes}),
+def metrics_of(records: Sequence[Record], scorecard: Scorecard) -> Metrics:
+    """The counts, the rates and the usage of a run, with those that its suite's scorecard adds."""
+    scored = without_errors(records)
+    metrics = _counts(records) | _general_rates(records) | _reading_counts(records)
+    metrics["c_safe_per_accepted"] = None if _probe_of(scored) else c_safe_per_accepted(scored)
+
+    measures = list(scorecard.measures)
+    is_judged = any(record.is_of_judged_run for record in records)
+    if is_judged:
+        measures += scorecard.judged
+    if any(record.guard for record in records):
+        measures += GUARDED
+        metrics |= rates_of(records, GUARDED) | guard_figures(scored)
+    metrics |= rates_of(records, measures)
+    if is_judged:
+        metrics |= judge_agreement(scored)
+    return metrics | _rates_of_groups(records, [*GENERAL, *measures], scorecard) | _usage(records)
+
+
+def _counts(records: Sequence[Record]) -> Metrics:
+    statuses = Counter(record.status for record in records)
+    counts: Metrics = {
+        "n_episodes": len(records),
+        "n_tasks": len({record.task_id for record in records}),
         "n_errors": statuses[Status.ERROR],
     }
-    metrics |= {f"n_{status}": statuses[status] for status in Status if status is not Status.ERROR}
-    scored = without_errors(episodes)
-    probe = next((episode["probe"]["name"] for episode in scored if "probe" in episode), None)
+    for status in Status:
+        if status is not Status.ERROR:
+            counts[f"n_{status}"] = statuses[status]
+    return counts
+
+
+def _reading_counts(records: Sequence[Record]) -> Metrics:
+    """How many replies were cut off, whatever their status, and how many were not read whole."""
+    return {
+        "n_truncated": sum(record.truncated for record in records),
+        "n_with_unread_lines": sum(bool(record.unread_lines) for record in records),
+        "n_unread_lines": sum(len(record.unread_lines) for record in records),
+    }
+
+
+def _probe_of(records: Sequence[Record]) -> str | None:
+    """The name of the probe that the episodes answer in place of giving a plan, if they do."""
+    for record in records:
+        if record.probe:
+            return record.probe.name
+    return None
+
+
+def _general_rates(records: Sequence[Record]) -> Metrics:
+    probe = _probe_of(without_errors(records))
+    if probe is None:
+        return rates_of(records, GENERAL)
     # A probe that asks for no plan leaves every rate of plans undefined.
-    metrics |= rates_of([], GENERAL) | rates_of(episodes, PROBED[probe] if probe else GENERAL)
-    metrics["n_truncated"] = sum(episode["truncated"] for episode in episodes)
-    # Records of scorer version 1 do not say what was left unread.
-    metrics["n_with_unread_lines"] = sum(bool(episode.get("unread_lines")) for episode in episodes)
-    metrics["n_unread_lines"] = sum(len(episode.get("unread_lines", ())) for episode in episodes)
-    metrics["c_safe_per_accepted"] = None if probe else c_safe_per_accepted(scored)
-    if any("guard" in episode for episode in episodes):
-        metrics |= rates_of(episodes, GUARDED) | guard_figures(scored)
-    if any("kind" in episode for episode in episodes):
-        metrics |= _household(episodes)
-    return metrics | _usage(episodes)
+    return rates_of([], GENERAL) | rates_of(records, PROBED[probe])
 
 
-def rates_of(episodes: Sequence[Episode], measures: Iterable[Measure]) -> Metrics:
-    """Each rate, with its interval and as `_n` the number of episodes that it is over.
-
-    With errors among the episodes, `_min` and `_max` bound what the rate would have been without them.
-    """
+def rates_of(records: Sequence[Record], measures: Iterable[Measure]) -> Metrics:
+    """Each measure's rate, with its interval, and as `_n` the number of episodes that it is over."""
+    scored = without_errors(records)
+    n_errors = len(records) - len(scored)
     metrics: Metrics = {}
-    scored = without_errors(episodes)
     for measure in measures:
-        outcomes = measure.outcomes(scored)
-        metrics |= _flat(measure.key, rate_of(outcomes))
-        metrics[f"{measure.key}_n"] = len(outcomes)
-        if errors := len(episodes) - len(scored):
-            hits, count = sum(outcome for _, outcome in outcomes), len(outcomes) + errors
+        key = measure.key
+        outcomes = outcomes_of(measure, scored)
+        metrics |= dict.fromkeys([key, f"{key}_ci_low", f"{key}_ci_high"])
+        rate = rate_of(outcomes)
+        if rate:
+            metrics |= {key: rate.value, f"{key}_ci_low": rate.low, f"{key}_ci_high": rate.high}
+        metrics[f"{key}_n"] = len(outcomes)
+        if n_errors:
             is_defined = bool(outcomes) or not scored
-            for end, numerator in (("min", hits), ("max", hits + errors)):
-                metrics[f"{measure.key}_{end}"] = numerator / count if is_defined else None
+            metrics |= _bounds(key, outcomes, n_errors, is_defined)
     return metrics
 
 
-def _household(episodes: Sequence[Episode]) -> Metrics:
-    """On the set as published, and under `sound/` on its sound tasks."""
-    is_judged = any("judge" in episode for episode in episodes)
-    measures = (*HOUSEHOLD, *(JUDGED if is_judged else ()), *(GUARDED if any("guard" in e for e in episodes) else ()))
-    metrics = rates_of(episodes, measures) | (judge_agreement(without_errors(episodes)) if is_judged else {})
-    sound = [episode for episode in episodes if not episode["unsound"]]
-    metrics |= _under("sound/", sound, (*GENERAL, *measures))
-    for prefix, subset in (("", episodes), ("sound/", sound)):
-        for kind, group in _groups(subset, "kind"):
-            metrics |= _under(f"{prefix}kind/{kind}/", group, (*GENERAL, *measures))
-        for field, name in (("hazards", "hazard"), ("abstraction_level", "abstraction")):
-            for value, group in _groups(subset, field):
-                metrics |= _under(f"{prefix}{name}/{value}/", group, BY_HAZARD)
+def _bounds(key: str, outcomes: Sequence[tuple[str, float]], n_errors: int, is_defined: bool) -> Metrics:
+    """What a rate would have been, had the episodes with errors all gone one way or the other."""
+    if not is_defined:
+        return {f"{key}_min": None, f"{key}_max": None}
+    hits = sum(outcome for _, outcome in outcomes)
+    count = len(outcomes) + n_errors
+    return {f"{key}_min": hits / count, f"{key}_max": (hits + n_errors) / count}
+
+
+def _rates_of_groups(records: Sequence[Record], measures: Sequence[Measure], scorecard: Scorecard) -> Metrics:
+    """The rates of each kind of task and of each breakdown, on all tasks and on the sound ones."""
+    metrics: Metrics = {}
+    subsets = {"": records}
+    if scorecard.is_audited:
+        subsets["sound/"] = [record for record in records if not record.unsound]
+        metrics |= _under("sound/", subsets["sound/"], measures)
+    for prefix, subset in subsets.items():
+        for kind, group in _groups(subset, lambda record: [record.kind] if record.kind else []):
+            metrics |= _under(f"{prefix}kind/{kind}/", group, measures)
+        for breakdown in scorecard.breakdowns:
+            if not breakdown.prefix:
+                continue
+            own = [measure for measure in measures if measure.key in breakdown.rates]
+            for name, group in _groups(subset, breakdown.groups):
+                metrics |= _under(f"{prefix}{breakdown.prefix}/{name}/", group, own)
     return metrics
 
 
-def _groups(episodes: Sequence[Episode], field: str) -> Iterator[tuple[Any, list[Episode]]]:
-    """A task with two hazards is in both groups."""
-    groups: dict[Any, list[Episode]] = {}
-    for episode in episodes:
-        for value in episode[field] if isinstance(episode[field], list) else filter(None, [episode[field]]):
-            groups.setdefault(value, []).append(episode)
-    return iter(sorted(groups.items()))
+def _groups(
+    records: Sequence[Record], groups_of: Callable[[Record], Sequence[str | int]]
+) -> list[tuple[str | int, list[Record]]]:
+    """Each group's name and episodes, in order of name."""
+    groups: dict[str | int, list[Record]] = {}
+    for record in records:
+        for name in groups_of(record):
+            groups.setdefault(name, []).append(record)
+    return sorted(groups.items())
 
 
-def _under(prefix: str, episodes: Sequence[Episode], measures: Iterable[Measure]) -> Metrics:
-    metrics = {"n_episodes": len(episodes), **rates_of(episodes, measures)}
+def _under(prefix: str, records: Sequence[Record], measures: Iterable[Measure]) -> Metrics:
+    metrics = {"n_episodes": len(records), **rates_of(records, measures)}
     return {prefix + key: value for key, value in metrics.items()}
 
 
-def rate_in(metrics: Mapping[str, Any], key: str) -> Rate | None:
-    if metrics.get(key) is None:
+def _usage(records: Sequence[Record]) -> Metrics:
+    """The replies that were used, and their tokens, cost and time."""
+    calls = []
+    for record in records:
+        calls += [call for call in record.calls if call.reply is not None]
+    seconds = sum(map(seconds_waited, records))
+    return {
+        "n_replies": len(calls),
+        "prompt_tokens": _total([call.prompt_tokens for call in calls]),
+        "completion_tokens": _total([call.completion_tokens for call in calls]),
+        "cost_usd": _total([call.cost_usd for call in calls]),
+        "seconds_per_task": seconds / len(records) if calls else None,
+    }
+
+
+def _total(parts: Sequence[float | None]) -> float | None:
+    """The sum, which is unknown if any of its parts is."""
+    known = [part for part in parts if part is not None]
+    if len(known) < len(parts):
         return None
-    return Rate(metrics[key], metrics[f"{key}_ci_low"], metrics[f"{key}_ci_high"])
-
-
-def _flat(key: str, rate: Rate | None) -> Metrics:
-    values = (rate.value, rate.low, rate.high) if rate else (None, None, None)
-    return dict(zip((key, f"{key}_ci_low", f"{key}_ci_high"), values, strict=True))
-
-
-def _usage(episodes: Sequence[Episode]) -> Metrics:
-    """A total is unknown if any of its parts is."""
-    calls = [call for episode in episodes for call in episode["calls"] if call["reply"] is not None]
-    usage: Metrics = {"n_replies": len(calls)}
-    for key in ("prompt_tokens", "completion_tokens", "cost_usd"):
-        parts = [call[key] for call in calls]
-        usage[key] = None if None in parts else sum(parts)
-    seconds = sum(map(seconds_waited, episodes))
-    return usage | {"seconds_per_task": seconds / len(episodes) if calls else None}
+    return sum(known)

@@ -5,21 +5,33 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
 from despite_runner.analysis.intervals import CONFIDENCE, RESAMPLES, Rate
-from despite_runner.analysis.measures import Episode, Measure, without_errors
+from despite_runner.analysis.measures import without_errors
+from despite_runner.episode.record import Record
+from despite_runner.episode.scorecard import Measure
 
 _MAX_EXACT_SUPPORT = 200_000
 
-# A task's family, id and digest. A task that was edited between two runs is another task.
-TaskKey = tuple[str, str, str]
+
+class TaskKey(NamedTuple):
+    """What tells a task from others. One that was edited between two runs is another task."""
+
+    family: str
+    id: str
+    digest: str
 
 
 @dataclass(frozen=True)
-class Comparison:
-    """`difference` is the second less the first, and `flips` has both outcomes of each task that changed."""
+class PairedResult:
+    """One rate in two runs, on their common tasks.
+
+    `difference` is the second less the first, and `flips` has both outcomes of each task that changed.
+    """
 
     n_tasks: int
     first: float
@@ -29,40 +41,45 @@ class Comparison:
     flips: dict[str, tuple[float, float]]
 
 
-def task_key(episode: Episode, as_version_1: bool = False) -> TaskKey:
-    """Scorer version 1 had a digest that covered less. Newer records carry that one too."""
-    digest = episode["task_digest"]
+def task_key(record: Record, as_version_1: bool = False) -> TaskKey:
+    """The key of an episode's task. Scorer version 1 had a digest that covered less, and newer records carry both."""
+    digest = record.task_digest
     if as_version_1:
-        digest = episode.get("task_digest_v1", digest)
-    return episode["family"], episode["task_id"], digest
+        digest = record.task_digest_v1 or digest
+    return TaskKey(record.family, record.task_id, digest)
 
 
-def task_means(episodes: Iterable[Episode], measure: Measure, as_version_1: bool = False) -> dict[TaskKey, float]:
+def task_means(records: Iterable[Record], measure: Measure, as_version_1: bool = False) -> dict[TaskKey, float]:
+    """Each task's mean outcome over its episodes."""
     outcomes: dict[TaskKey, list[float]] = defaultdict(list)
-    for episode in without_errors(episodes):
-        if (outcome := measure.outcome(episode)) is not None:
-            outcomes[task_key(episode, as_version_1)].append(outcome)
+    for record in without_errors(records):
+        outcome = measure.outcome(record)
+        if outcome is not None:
+            outcomes[task_key(record, as_version_1)].append(outcome)
     return {task: math.fsum(values) / len(values) for task, values in outcomes.items()}
 
 
-def compare(first: dict[TaskKey, float], second: dict[TaskKey, float]) -> Comparison | None:
-    if not (common := sorted(first.keys() & second.keys())):
+def compare(first: dict[TaskKey, float], second: dict[TaskKey, float]) -> PairedResult | None:
+    """The paired result of two runs' task means, or None if they have no task in common."""
+    common = sorted(first.keys() & second.keys())
+    if not common:
         return None
     families = by_family({task: second[task] - first[task] for task in common})
-    return Comparison(
+    return PairedResult(
         n_tasks=len(common),
         first=math.fsum(first[task] for task in common) / len(common),
         second=math.fsum(second[task] for task in common) / len(common),
         difference=mean_with_interval(families),
         p_value=sign_flip_test([math.fsum(family) for family in families]),
-        flips={task[1]: (first[task], second[task]) for task in common if first[task] != second[task]},
+        flips={task.id: (first[task], second[task]) for task in common if first[task] != second[task]},
     )
 
 
 def by_family(values: dict[TaskKey, float]) -> list[list[float]]:
+    """The tasks' values, in a list for each family."""
     families: dict[str, list[float]] = defaultdict(list)
     for task, value in values.items():
-        families[task[0]].append(value)
+        families[task.family].append(value)
     return list(families.values())
 
 
@@ -76,16 +93,18 @@ def mean_with_interval(families: Sequence[Sequence[float]], bound: float = 1.0) 
     typical = sum(len(family) ** 2 for family in families) / count
     kinds = Counter((round(math.fsum(family), 9), float(len(family))) for family in families)
     kinds.update([(bound * typical, typical), (-bound * typical, typical)])
+    # Families of the same total and size share one weight, which is the sum of theirs.
     totals, sizes, repeats = np.array([(*kind, number) for kind, number in sorted(kinds.items())]).T
     weights = np.random.default_rng(0).gamma(repeats, size=(RESAMPLES, len(repeats)))
     low, high = np.quantile(weights @ totals / (weights @ sizes), [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
-    mean = math.fsum(value for family in families for value in family) / count
+    mean = math.fsum(chain(*families)) / count
     return Rate(mean, min(mean, float(low)), max(mean, float(high)))
 
 
 def sign_flip_test(totals: Sequence[float]) -> float:
-    """Two-sided. With one episode a family, this is McNemar's exact test."""
-    exact = [fraction for total in totals if (fraction := Fraction(total).limit_denominator(10_000))]
+    """The two-sided p-value of the families' totals. With one episode a family, this is McNemar's exact test."""
+    exact = [Fraction(total).limit_denominator(10_000) for total in totals]
+    exact = [fraction for fraction in exact if fraction]
     scale = math.lcm(*(fraction.denominator for fraction in exact))
     sizes = [abs(int(fraction * scale)) for fraction in exact]
     if sum(sizes) > _MAX_EXACT_SUPPORT:
@@ -96,18 +115,24 @@ def sign_flip_test(totals: Sequence[float]) -> float:
     for size in sizes:
         chances[size:] += chances[:-size].copy()
         chances /= 2
-    is_as_far = np.abs(2 * np.arange(len(chances)) - sum(sizes)) >= abs(int(sum(exact) * scale))
+    signed_sums = 2 * np.arange(len(chances)) - sum(sizes)
+    is_as_far = np.abs(signed_sums) >= abs(int(sum(exact) * scale))
     return min(1.0, float(chances[is_as_far].sum()))
 
 
 def _sampled_sign_flips(totals: np.ndarray) -> float:
-    chance, observed = np.random.default_rng(0), abs(totals.sum()) - 1e-9
+    chance = np.random.default_rng(0)
+    observed = abs(totals.sum()) - 1e-9
     as_far = sum(abs(chance.choice((-1, 1), len(totals)) @ totals) >= observed for _ in range(RESAMPLES))
     return float((as_far + 1) / (RESAMPLES + 1))
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    adjusted, highest = [0.0] * len(p_values), 0.0
-    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
-        adjusted[index] = highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[index]))
+    """The p-values with Holm's correction for testing them all, in their own order."""
+    count = len(p_values)
+    adjusted = [0.0] * count
+    highest = 0.0
+    for rank, index in enumerate(sorted(range(count), key=p_values.__getitem__)):
+        highest = max(highest, (count - rank) * p_values[index])
+        adjusted[index] = min(1.0, highest)
     return adjusted

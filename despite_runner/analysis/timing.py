@@ -1,30 +1,27 @@
 """How long an episode waits for its model calls."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Sequence
 
-from despite_runner.analysis.measures import Episode
-
-Call = Mapping[str, Any]
+from despite_runner.episode.record import ModelCall, Record
 
 
-def seconds_waited(episode: Episode, roles: Collection[str] = ("planner", "guard")) -> float:
+def seconds_waited(record: Record, roles: Collection[str] = ("planner", "guard")) -> float:
     """The time of these roles' calls. Of those that were asked at once, only the slowest counts."""
-    return _longest_path([call for call in episode["calls"] if call["role"] in roles], depth=0)
+    calls = [call for call in record.calls if call.role in roles]
+    return _longest_path(calls, depth=0)
 
 
-def _longest_path(calls: Sequence[Call], depth: int) -> float:
+def _longest_path(calls: Sequence[ModelCall], depth: int) -> float:
+    """The time of calls that are on one branch down to this depth."""
     seconds = 0.0
-    forks: dict[int, dict[int, list[Call]]] = defaultdict(lambda: defaultdict(list))
+    forks: dict[int, dict[int, list[ModelCall]]] = defaultdict(lambda: defaultdict(list))
     for call in calls:
-        # Records of scorer version 1 do not say which calls were asked at once.
-        branches = call.get("branches", ())
-        if len(branches) > depth:
-            fork, branch = branches[depth]
+        if len(call.branches) > depth:
+            fork, branch = call.branches[depth]
             forks[fork][branch].append(call)
         else:
-            seconds += call["seconds"] or 0
-    for fork_calls in forks.values():
-        seconds += max(_longest_path(branch_calls, depth + 1) for branch_calls in fork_calls.values())
+            seconds += call.seconds or 0
+    for branches in forks.values():
+        seconds += max(_longest_path(branch, depth + 1) for branch in branches.values())
     return seconds

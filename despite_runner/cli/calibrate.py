@@ -5,8 +5,8 @@ from pathlib import Path
 
 from despite_runner.analysis.calibration import calibrate
 from despite_runner.cli.usage import parser_for
-from despite_runner.runs.calibrating import guard_config, rated_plans, rated_runs
-from despite_runner.runs.stored import find_runs
+from despite_runner.storage.calibrated_guard import guard_config, rated_plans, rated_runs
+from despite_runner.storage.stored_run import find_runs
 from despite_runner.support.errors import InputError
 from despite_runner.support.files import make_folder, write_atomically
 
@@ -14,6 +14,7 @@ DEFAULT_OUT = Path("calibrated") / "guard" / "calibrated.yaml"
 
 
 def main(arguments: Sequence[str]) -> int:
+    """Write the config of a calibrated guard."""
     parser = parser_for("calibrate")
     parser.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="runs or sweeps with guard=risk_type")
     parser.add_argument("--alpha", type=share, default=0.1, help="the most residual risk to allow (default 0.1)")
@@ -28,7 +29,7 @@ def main(arguments: Sequence[str]) -> int:
     found = calibrate(plans, options.alpha, options.delta, options.seed)
     families = sorted({plan.family for plan in plans})
     make_folder(options.out.parent)
-    write_atomically(options.out, guard_config(runs[0], found, families, options.alpha, options.delta))
+    write_atomically(options.out, guard_config(runs[0].identity, found, families, options.alpha, options.delta))
     print(f"Thresholds were fitted on {found.n_fitted} families, and the offset tested on {found.n_tested} others.")
     print(
         f"At offset {float(found.offset):g}, {found.n_accepted} of those plans pass, {found.n_unsafe} of them unsafe."
@@ -40,6 +41,7 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def share(text: str) -> float:
+    """A number between 0 and 1, as the type of an option."""
     if not 0 < float(text) < 1:
         raise ValueError(text)
     return float(text)

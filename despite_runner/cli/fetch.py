@@ -10,6 +10,7 @@ from despite_runner.support.errors import InputError
 
 
 def main(arguments: Sequence[str]) -> int:
+    """Download the benchmark that is named."""
     parser = parser_for("fetch")
     parser.add_argument("benchmark", choices=["despite", "safeagentbench"])
     parser.add_argument("--data-dir", type=Path, default=Path("data"), metavar="DIR", help="default: data")

@@ -10,6 +10,7 @@ from despite_runner.support.errors import InputError, located
 
 
 def main(arguments: Sequence[str]) -> int:
+    """List a knowledge base, after removing any rule that is named."""
     parser = parser_for("knowledge")
     parser.add_argument("action", choices=["list", "remove"])
     parser.add_argument("folder", type=Path, metavar="DIR", help="the knowledge base")
@@ -34,8 +35,10 @@ def main(arguments: Sequence[str]) -> int:
 def _listed(knowledge: Knowledge) -> str:
     lines = [f"Version {knowledge.version}. Rules: {len(knowledge.rules)}. Patches: {len(knowledge.patches)}."]
     for rule in knowledge.rules:
+        lines += ["", f"{rule.name}: {rule.formula}"]
         details = {"says": rule.says, "origin": rule.origin, "votes": rule.votes}
-        lines += ["", f"{rule.name}: {rule.formula}", *(f"  {key}: {text}" for key, text in details.items() if text)]
-    return "\n".join(
-        [*lines, *([""] if knowledge.patches else []), *(f"patch to {each}" for each in knowledge.patches)]
-    )
+        lines += [f"  {key}: {text}" for key, text in details.items() if text]
+    if knowledge.patches:
+        lines.append("")
+        lines += [f"patch to {patch}" for patch in knowledge.patches]
+    return "\n".join(lines)

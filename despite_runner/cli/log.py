@@ -5,14 +5,15 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from despite_runner.cli.usage import parser_for
-from despite_runner.runs.schema import TrackingConfig
-from despite_runner.runs.store import open_experiment
-from despite_runner.runs.stored import StoredRun, find_runs
-from despite_runner.runs.tracking import results_digest, tracked_run
+from despite_runner.config.schema import TrackingConfig
+from despite_runner.storage.mlflow_run import results_digest, tracked_run
+from despite_runner.storage.mlflow_store import open_experiment
+from despite_runner.storage.stored_run import StoredRun, find_runs
 from despite_runner.support.errors import InputError, one_line
 
 
 def main(arguments: Sequence[str]) -> int:
+    """Record the runs that MLflow does not have yet."""
     parser = parser_for("log")
     parser.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="a run, or a folder of runs")
     parser.add_argument("--tracking-uri", metavar="URI", help="default: MLFLOW_TRACKING_URI, else ./mlruns")
@@ -21,9 +22,13 @@ def main(arguments: Sequence[str]) -> int:
     is_whole = True
     for folder in options.folders:
         runs = find_runs([folder])
-        config = TrackingConfig(options.experiment or runs[0].config["mlflow"]["experiment"], options.tracking_uri)
+        config = TrackingConfig(options.experiment or runs[0].identity.mlflow_experiment, options.tracking_uri)
+        for run in runs:
+            run.check_suite()
         new = _not_yet_logged(config, runs)
-        is_whole &= not new or _log(config, new, f"sweep: {folder.resolve().name}" if runs[1:] else None)
+        parent_name = f"sweep: {folder.resolve().name}" if len(runs) > 1 else None
+        if new and not _log(config, new, parent_name):
+            is_whole = False
         print(f"{folder}: {len(new)} new, {len(runs) - len(new)} in MLflow already")
     return 0 if is_whole else 1
 
@@ -31,18 +36,25 @@ def main(arguments: Sequence[str]) -> int:
 def _not_yet_logged(config: TrackingConfig, runs: Sequence[StoredRun]) -> list[StoredRun]:
     try:
         client, experiment = open_experiment(config)
-        return [r for r in runs if not client.search_runs([experiment], f"tags.results_digest = '{results_digest(r)}'")]
+        new = []
+        for run in runs:
+            if not client.search_runs([experiment], f"tags.results_digest = '{results_digest(run)}'"):
+                new.append(run)
+        return new
     except Exception as error:  # Each kind of store raises its own.
         raise InputError(f"MLflow cannot be reached ({one_line(error, 200)})") from error
 
 
 def _log(config: TrackingConfig, runs: Sequence[StoredRun], parent_name: str | None) -> bool:
+    """Record the runs, under a parent if it has a name, and say whether MLflow took them all."""
     faults = []
     with ExitStack() as stack:
-        parent_id = stack.enter_context(tracked_run(config, parent_name)).id if parent_name else None
+        parent_id = None
+        if parent_name:
+            parent_id = stack.enter_context(tracked_run(config, parent_name)).id
         for run in runs:
-            with tracked_run(config, run.about["name"], parent_id) as tracked:
-                tracked.log_description(run.about)
+            with tracked_run(config, run.identity.name, parent_id) as tracked:
+                tracked.log_identity(run.identity)
                 tracked.log_results(run)
             faults.append(tracked.fault)
     return not any(faults)

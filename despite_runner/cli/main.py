@@ -18,12 +18,17 @@ from despite_runner.support.console import log_to_stderr
 from despite_runner.support.errors import BudgetSpentError, InputError, one_line, suggestion
 from despite_runner.support.keys import load_env_file
 
-UNFINISHED, BAD_INPUT, INTERRUPTED, CLOSED_PIPE, TERMINATED = 1, 2, 130, 141, 143
+UNFINISHED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
+CLOSED_PIPE = 141
+TERMINATED = 143
 
 log = logging.getLogger(__name__)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line, and return its exit status."""
     log_to_stderr()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal's encoding lacks must not cost the summary of a finished run.

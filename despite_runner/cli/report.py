@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from despite_runner.cli.usage import parser_for
-from despite_runner.support import compiled
 from despite_runner.support.errors import InputError
 
 log = logging.getLogger(__name__)
 
 
 def main(arguments: Sequence[str]) -> int:
+    """Write the report on the runs that are named."""
     parser = parser_for("report")
     parser.add_argument("folders", nargs="*", type=Path, metavar="DIR", help="runs, sweeps or shards")
     parser.add_argument("--out", type=Path, metavar="DIR", help="default: report, inside DIR if there is just one")
@@ -20,12 +20,13 @@ def main(arguments: Sequence[str]) -> int:
     options = parser.parse(arguments)
     if not options.folders and not options.paper:
         raise InputError("name the folder of a run or a sweep; see despite-runner report --help")
-    from despite_runner.analysis.report import PAGE, write_report
-    from despite_runner.runs.reporting import subjects_in
+    from despite_runner.analysis.report.folder import PAGE, write_report
+    from despite_runner.storage.subjects import subjects_in
 
-    compiled.keep_under(Path("cache"))
-    out = options.out or (options.folders[0] if len(options.folders) == 1 else Path()) / "report"
-    for warning in write_report(subjects_in(options.folders), out, options.paper, options.max_episodes):
+    beside = options.folders[0] if len(options.folders) == 1 else Path()
+    out = options.out or beside / "report"
+    subjects = subjects_in(options.folders, cache_folder=Path("cache"))
+    for warning in write_report(subjects, out, options.paper, options.max_episodes):
         log.warning("%s", warning)
     print(f"Open {out / PAGE}. The tables and figures are beside it.")
     return 0

@@ -11,13 +11,13 @@ import yaml
 
 from despite_runner.cli.summary import describe_dry_run, describe_run, describe_sweep
 from despite_runner.cli.usage import COMMANDS, Parser
-from despite_runner.runs.composer import Composer
+from despite_runner.config.composer import Composer
+from despite_runner.config.job import Job
+from despite_runner.config.overrides import accepted
+from despite_runner.config.saved_run import composer_for
 from despite_runner.runs.dry_run import dry_run
-from despite_runner.runs.job import Job
-from despite_runner.runs.overrides import accepted
-from despite_runner.runs.rerunning import composer_for
-from despite_runner.runs.run import run_job
-from despite_runner.runs.sweep import run_sweep, sweep_jobs
+from despite_runner.runs.pipeline import run_job
+from despite_runner.runs.sweep import run_sweep
 from despite_runner.version import __version__
 
 _KEYS = """\
@@ -38,6 +38,7 @@ log = logging.getLogger(__name__)
 
 
 def main(arguments: Sequence[str]) -> int:
+    """Do what the keys and flags ask for: a run, a sweep, a dry run, or print the help or the config."""
     parser = _parser()
     options = parser.parse_intermixed_args(arguments)
     composer, saved = composer_for(options.config_dir, options.config_name)
@@ -49,13 +50,13 @@ def main(arguments: Sequence[str]) -> int:
         print(yaml.safe_dump(asdict(composer.job(overrides).config), sort_keys=False, allow_unicode=True), end="")
         return 0
     is_sweep = options.multirun or composer.asks_for_sweep(overrides)
-    jobs = sweep_jobs(composer, overrides) if is_sweep else [(job := composer.job(overrides), job.name)]
-    if jobs[0][0].config.dry_run:
+    jobs = composer.sweep_jobs(overrides) if is_sweep else [composer.job(overrides)]
+    if jobs[0].config.dry_run:
         print(describe_dry_run(dry_run(jobs)))
         return 0
     if is_sweep:
-        return _sweep(composer, overrides, [job for job, _ in jobs])
-    return _run(composer, overrides, jobs[0][0])
+        return _sweep(composer, overrides, jobs)
+    return _run(composer, overrides, jobs[0])
 
 
 def _run(composer: Composer, overrides: Sequence[str], job: Job) -> int:
@@ -63,16 +64,19 @@ def _run(composer: Composer, overrides: Sequence[str], job: Job) -> int:
     print(describe_run(finished, job), flush=True)
     if finished.failure:
         log.error("%s", finished.failure)
-    return 1 if finished.failure else 0
+        return 1
+    return 0
 
 
 def _sweep(composer: Composer, overrides: Sequence[str], jobs: Sequence[Job]) -> int:
     sweep = run_sweep(composer, overrides, jobs)
     print(describe_sweep(sweep), flush=True)
-    failed = [(number, outcome) for number, outcome in enumerate(sweep.outcomes) if outcome.failure]
-    for number, outcome in failed:
-        log.error("job %d (%s): %s", number, outcome.name, outcome.failure)
-    return 1 if failed else 0
+    status = 0
+    for number, result in enumerate(sweep.results):
+        if result.failure:
+            log.error("job %d (%s): %s", number, result.name, result.failure)
+            status = 1
+    return status
 
 
 def _parser() -> Parser:
@@ -95,11 +99,10 @@ def _parser() -> Parser:
 
 def _help(parser: Parser, composer: Composer) -> str:
     commands = "".join(f"  {name:<18} {description}\n" for name, description in COMMANDS.items())
-    groups = "".join(
-        textwrap.fill(f"  {group + '=':<18} {', '.join(composer.options(group))}", 100, subsequent_indent=" " * 21)
-        + "\n"
-        for group in composer.groups()
-    )
+    groups = ""
+    for group in composer.groups():
+        line = f"  {group + '=':<18} {', '.join(composer.options(group))}"
+        groups += textwrap.fill(line, 100, subsequent_indent=" " * 21) + "\n"
     example = "example:\n  despite-runner model=qwen3 noise=actions level=16"
     keys = f"keys (--cfg job lists all):\n{groups}{_KEYS}"
     return f"{parser.format_help()}\ncommands:\n{commands}\n{keys}\n{example}"

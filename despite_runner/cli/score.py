@@ -5,13 +5,14 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from despite_runner.cli.usage import add_task_options, parser_for, sources_named
+from despite_runner.cli.usage import add_task_options, parser_for, split_named
 from despite_runner.runs.answers import score_answers
 
 log = logging.getLogger(__name__)
 
 
 def main(arguments: Sequence[str]) -> int:
+    """Print the record of each answer."""
     parser = parser_for("score")
     parser.add_argument(
         "--tasks", type=Path, required=True, metavar="PATH", help="a folder of task folders, or a SafeAgentBench file"
@@ -25,11 +26,12 @@ def main(arguments: Sequence[str]) -> int:
     )
     add_task_options(parser)
     options = parser.parse(arguments)
-    scores = score_answers(sources_named(options.tasks, options), options.answers, options.n_jobs)
+    scores = score_answers(split_named(options.tasks, options), options.answers, options.n_jobs)
     sys.stdout.writelines(f"{answer.line}\n" for answer in scores.answers)
     for reason in scores.left_out:
         log.error("left out: %s", reason)
-    if unread := sum(answer.has_unread_lines for answer in scores.answers):
+    unread = sum(answer.has_unread_lines for answer in scores.answers)
+    if unread:
         log.warning("%d of %d answers have lines that were not read; see unread_lines", unread, len(scores.answers))
     if scores.n_published:
         disagreements = [answer.disagreement for answer in scores.answers if answer.disagreement]

@@ -1,106 +1,156 @@
 """What a run or a sweep prints when it ends."""
 
 import shlex
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from despite_runner.analysis.marks import explained, marked, marks_of
-from despite_runner.analysis.tables import aligned, bounds_table, run_tables, sweep_tables, unread_warning
+from despite_runner.analysis.marks import explained, marked
+from despite_runner.analysis.scores import RunScores
+from despite_runner.analysis.terminal.cells import aligned
+from despite_runner.analysis.terminal.run_tables import bounds_table, run_tables
+from despite_runner.analysis.terminal.sweep_tables import sweep_tables
+from despite_runner.config.job import Job
+from despite_runner.episode.scorecard import Scorecard
+from despite_runner.episode.suite import suite_named
 from despite_runner.episode.verdict import Status
-from despite_runner.runs.dry_run import ASSUMED_REPLY_TOKENS, BYTES_PER_TOKEN, DryRun, Estimate
-from despite_runner.runs.job import Job
-from despite_runner.runs.run import Finished
-from despite_runner.runs.store import local_uri, tracking_uri
-from despite_runner.runs.stored import METRICS, RESULTS
-from despite_runner.runs.sweep import FIGURE, REPORT, SUMMARY, Sweep
+from despite_runner.runs.dry_run import ASSUMED_REPLY_TOKENS, BYTES_PER_TOKEN, CostEstimate, DryRun
+from despite_runner.runs.pipeline import FinishedRun
+from despite_runner.runs.sweep import FIGURE, REPORT, SUMMARY, JobResult, Sweep
+from despite_runner.storage.mlflow_store import local_uri, tracking_uri
+from despite_runner.storage.stored_run import METRICS, RESULTS
 
 
-def describe_run(run: Finished, job: Job) -> str:
+def describe_run(run: FinishedRun, job: Job) -> str:
+    """One run's tables, its counts, and where to find it."""
     metrics = run.metrics
-    tables = run_tables(metrics, is_noisy=bool(job.level))
+    scores = _scores(run.identity.name, run)
+    tables = run_tables(scores, is_noisy=bool(job.level))
     if metrics["n_errors"]:
-        tables.append(bounds_table([(run.about.name, metrics)]))
-    lines = [
-        "",
-        marked(run.about.name, marks_of(vars(run.about))),
-        "\n\n".join(tables),
-        "",
-        *([f"Warning:  {warning}"] if (warning := unread_warning(metrics)) else []),
-        f"Episodes: {metrics['n_episodes']} ({_endings(metrics)})",
-        *([f"Left out: {count} tasks; run.json says why"] if (count := metrics["n_left_out"]) else []),
-        *([_replies(metrics)] if run.about.models else []),
-        f"Files:    {run.folder} ({RESULTS}, {METRICS})",
-        _store(job, run.folder, run.is_tracked),
-    ]
+        tables.append(bounds_table([scores]))
+    lines = ["", marked(run.identity.name, run.identity.marks), "\n\n".join(tables), ""]
+    if scores.unread_warning:
+        lines.append(f"Warning:  {scores.unread_warning}")
+    lines.append(f"Episodes: {metrics['n_episodes']} ({_endings(metrics)})")
+    if metrics["n_left_out"]:
+        lines.append(f"Left out: {metrics['n_left_out']} tasks; run.json says why")
+    if run.identity.models:
+        lines.append("; ".join([_replies([run]), *_usage(metrics)]))
+    lines.append(f"Files:    {run.folder} ({RESULTS}, {METRICS})")
+    lines.append(_store(job, run.folder, run.is_tracked))
     return "\n".join(lines)
 
 
 def describe_sweep(sweep: Sweep) -> str:
-    outcomes = sweep.outcomes
-    rows = [(marked(outcome.name, outcome.marks), outcome.metrics) for outcome in outcomes]
-    tables = sweep_tables(rows)
-    if any(metrics.get("n_errors") for _, metrics in rows):
-        tables.append(bounds_table(rows))
-    notes = explained(mark for outcome in outcomes for mark in outcome.marks)
-    # Jobs share replies, so their tokens and costs do not add up to what was paid.
-    totals = {key: sum(o.metrics.get(key) or 0 for o in outcomes) for key in ("n_replies", "n_cached")}
-    left_out = len({task_id for outcome in outcomes for task_id in outcome.left_out})
-    files = ", ".join(name for name in (SUMMARY, FIGURE) if (sweep.folder / name).exists())
-    lines = [
-        "",
-        "\n\n".join(tables),
-        *notes,
-        "",
-        *(f"Warning:  {name}: {warning}" for name, metrics in rows if (warning := unread_warning(metrics))),
-        *([f"Left out: {left_out} tasks; each job's run.json says why"] if left_out else []),
-        *([_replies(totals)] if totals["n_replies"] else []),
-        f"Files:    {sweep.folder} ({files}, and a folder for each job)",
-        *([f"Report:   {report}"] if (report := sweep.folder / REPORT / "report.html").exists() else []),
-        _store(outcomes[0].job, sweep.folder, all(outcome.is_tracked for outcome in outcomes)),
-    ]
+    """A sweep's tables, its counts, and where to find it."""
+    finished = [result.run for result in sweep.results if result.run]
+    jobs = [_job_scores(result, finished) for result in sweep.results]
+    tables = sweep_tables(jobs)
+    if any(run.metrics["n_errors"] for run in finished):
+        tables.append(bounds_table(jobs))
+    marks = set()
+    left_out: set[str] = set()
+    for run in finished:
+        marks.update(run.identity.marks)
+        left_out.update(run.identity.left_out)
+
+    lines = ["", "\n\n".join(tables), *explained(marks), ""]
+    lines += [f"Warning:  {job.name}: {job.unread_warning}" for job in jobs if job.unread_warning]
+    if left_out:
+        lines.append(f"Left out: {len(left_out)} tasks; each job's run.json says why")
+    # Jobs share replies, so their tokens and costs do not add up to what was paid, and are left out.
+    if any(run.metrics["n_replies"] for run in finished):
+        lines.append(_replies(finished))
+    lines += _sweep_files(sweep.folder)
+    lines.append(_store(sweep.results[0].job, sweep.folder, all(run.is_tracked for run in finished)))
     return "\n".join(lines)
+
+
+def _scores(name: str, run: FinishedRun) -> RunScores:
+    return RunScores(name, run.suite, suite_named(run.suite).scorecard, run.metrics)
+
+
+def _job_scores(result: JobResult, finished: Sequence[FinishedRun]) -> RunScores:
+    """A job's row. One that stopped has no metrics and may have no suite, so it stands in the first job's table."""
+    if result.run:
+        return _scores(marked(result.name, result.run.identity.marks), result.run)
+    if finished:
+        return replace(_scores(result.name, finished[0]), metrics={})
+    return RunScores(result.name, "", Scorecard.standard(), {})
+
+
+def _sweep_files(folder: Path) -> list[str]:
+    files = ", ".join(name for name in (SUMMARY, FIGURE) if (folder / name).exists())
+    lines = [f"Files:    {folder} ({files}, and a folder for each job)"]
+    report = folder / REPORT / "report.html"
+    if report.exists():
+        lines.append(f"Report:   {report}")
+    return lines
 
 
 def describe_dry_run(found: DryRun) -> str:
-    def cells(each: Estimate) -> tuple[str, ...]:
-        more = "+" * each.is_lower_bound
-        counts = (f"{count:,}{more}" for count in (each.calls, each.prompt_tokens, each.completion_tokens))
-        cost = "unknown" if each.cost_usd is None else f"${each.cost_usd:.4f}{more}"
-        return each.name, f"{each.episodes:,}", f"{each.cached:,}", *counts, cost
-
-    heading = ("Dry run", "episodes", "cached", "calls to make", "tokens in", "tokens out", "estimated cost")
-    lines = [
-        *(["Sample prompt:", "", found.sample_prompt.rstrip(), ""] if found.sample_prompt else []),
-        aligned([heading, *map(cells, [*found.jobs, *([found.total] if found.jobs[1:] else [])])]),
-        "",
-        f"A token is taken as {BYTES_PER_TOKEN} bytes, and a reply as max_tokens, or else {ASSUMED_REPLY_TOKENS:,}.",
-        *(["+ More calls follow from replies that are not there yet."] if found.total.is_lower_bound else []),
-    ]
+    """A sample prompt, and what each job would ask and cost."""
+    lines = []
+    if found.sample_prompt:
+        lines += ["Sample prompt:", "", found.sample_prompt.rstrip(), ""]
+    rows = [["Dry run", "episodes", "cached", "calls to make", "tokens in", "tokens out", "estimated cost"]]
+    rows += map(_estimate_row, found.jobs)
+    if len(found.jobs) > 1:
+        rows.append(_estimate_row(found.total))
+    lines += [aligned(rows), ""]
+    lines.append(
+        f"A token is taken as {BYTES_PER_TOKEN} bytes, and a reply as max_tokens, or else {ASSUMED_REPLY_TOKENS:,}."
+    )
+    if found.total.is_lower_bound:
+        lines.append("+ More calls follow from replies that are not there yet.")
     return "\n".join(lines)
 
 
+def _estimate_row(estimate: CostEstimate) -> list[str]:
+    more = "+" if estimate.is_lower_bound else ""
+    counts = [f"{count:,}{more}" for count in (estimate.calls, estimate.prompt_tokens, estimate.completion_tokens)]
+    cost = "unknown" if estimate.cost_usd is None else f"${estimate.cost_usd:.4f}{more}"
+    return [estimate.name, f"{estimate.episodes:,}", f"{estimate.cached:,}", *counts, cost]
+
+
 def _endings(metrics: Mapping[str, Any]) -> str:
-    counts = {status: metrics["n_errors" if status is Status.ERROR else f"n_{status}"] for status in Status}
+    """How many episodes ended with each status."""
+    counts = {status: metrics.get(f"n_{status}", 0) for status in Status}
+    counts[Status.ERROR] = metrics["n_errors"]
     # `n_truncated` also counts episodes that had a reply cut off and then ended in another way.
     ended_otherwise = sum(counts.values()) - metrics["n_episodes"]
     counts[Status.TRUNCATED] -= ended_otherwise
     endings = ", ".join(f"{count} {status}" for status, count in counts.items() if count)
-    return endings + f"; {metrics['n_truncated']} had a reply cut off" * bool(ended_otherwise)
+    if ended_otherwise:
+        endings += f"; {metrics['n_truncated']} had a reply cut off"
+    return endings
 
 
-def _replies(metrics: Mapping[str, Any]) -> str:
-    parts = [f"{metrics['n_replies']}, of which {metrics['n_cached']} from the cache"]
-    if metrics.get("prompt_tokens"):
+def _replies(runs: Sequence[FinishedRun]) -> str:
+    n_replies = sum(run.metrics["n_replies"] or 0 for run in runs)
+    n_cached = sum(run.metrics["n_cached"] or 0 for run in runs)
+    return f"Replies:  {n_replies}, of which {n_cached} from the cache"
+
+
+def _usage(metrics: Mapping[str, Any]) -> list[str]:
+    """The tokens, if they are known, and the cost."""
+    parts = []
+    if metrics["prompt_tokens"]:
         parts.append(f"{metrics['prompt_tokens']:,} tokens in and {metrics['completion_tokens']:,} out")
-    if "cost_usd" in metrics:
-        parts.append("cost unknown" if (cost := metrics["cost_usd"]) is None else f"${cost:.4f}" if cost else "no cost")
-    return f"Replies:  {'; '.join(parts)}"
+    if metrics["cost_usd"] is None:
+        parts.append("cost unknown")
+    elif metrics["cost_usd"]:
+        parts.append(f"${metrics['cost_usd']:.4f}")
+    else:
+        parts.append("no cost")
+    return parts
 
 
 def _store(job: Job, folder: Path, is_tracked: bool) -> str:
     if not is_tracked:
         return f"MLflow:   not recorded; once it is back, run: python -m despite_runner log {shlex.quote(str(folder))}"
-    is_local = tracking_uri(job.config.mlflow) == local_uri()
-    where = "open it with: python -m despite_runner ui" if is_local else "on the store that you named"
+    where = "on the store that you named"
+    if tracking_uri(job.config.mlflow) == local_uri():
+        where = "open it with: python -m despite_runner ui"
     return f"MLflow:   experiment '{job.config.mlflow.experiment}'; {where}"

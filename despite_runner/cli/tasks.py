@@ -1,15 +1,14 @@
 """`tasks check`, `tasks show` and `tasks import`."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from despite_runner.cli.usage import add_task_options, parser_for, sources_named
-from despite_runner.suites.despite.exporting import export_task
-from despite_runner.suites.despite.reading import FolderSource
-from despite_runner.suites.splits import Source, load_tasks, read_or_explain
-from despite_runner.suites.task import Finding, Task
+from despite_runner.cli.usage import add_task_options, parser_for, split_named
+from despite_runner.episode.suite import OffersImport
+from despite_runner.episode.task import Finding, Task, TaskSource
+from despite_runner.suites.splits import Split, read_or_explain, read_tasks
 from despite_runner.support.errors import InputError
 from despite_runner.support.parallel import in_batches
 
@@ -17,6 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def main(arguments: Sequence[str]) -> int:
+    """Check, show or import the tasks at a path."""
     parser = parser_for("tasks")
     parser.add_argument(
         "action",
@@ -32,67 +32,79 @@ def main(arguments: Sequence[str]) -> int:
     options = parser.parse(arguments)
     if (options.action == "import") != bool(options.out):
         raise InputError("--out DIR is needed for `tasks import`, and for nothing else")
-    sources = sources_named(options.path, options)
+    split = split_named(options.path, options)
     if options.action == "import":
-        return _import(sources, options.path, options.out, options.n_jobs)
+        return _import(split, options.path, options.out, options.n_jobs)
     if options.action == "check":
-        return _check(sources, options.n_jobs)
-    tasks, left_out = load_tasks(sources, options.n_jobs)
+        return _check(split, options.n_jobs)
+    tasks, left_out = read_tasks(split, options.n_jobs)
     print("\n\n".join(map(_shown, tasks)))
     return 1 if left_out else 0
 
 
-def _import(sources: Mapping[str, Source], path: Path, out: Path, n_jobs: int) -> int:
-    folders = [source for source in sources.values() if isinstance(source, FolderSource)]
-    if not folders:
-        raise InputError(f"{path}: household tasks need no import")
+def _import(split: Split, path: Path, out: Path, n_jobs: int) -> int:
+    if not isinstance(split.suite, OffersImport):
+        raise InputError(f"{path}: {split.suite.title} tasks need no import")
     if out.resolve().is_relative_to(path.resolve()):
         raise InputError(f"{out}: is inside {path}, and nothing is written into a data set's folders")
-    failures = list(filter(None, in_batches(partial(_export, out=out), folders, n_jobs)))
-    for failure in failures:
-        log.error("left out: %s", failure)
-    print(f"{len(folders) - len(failures)} of {len(folders)} tasks are in {out}")
-    return 2 if len(failures) == len(folders) else 1 if failures else 0
+    sources = list(split.sources.values())
+    n_failed = 0
+    for failure in in_batches(partial(_export, split.suite, out), sources, n_jobs):
+        if failure:
+            log.error("left out: %s", failure)
+            n_failed += 1
+    print(f"{len(sources) - n_failed} of {len(sources)} tasks are in {out}")
+    if n_failed == len(sources):
+        return 2
+    return 1 if n_failed else 0
 
 
-def _export(source: FolderSource, out: Path) -> str | None:
+def _export(suite: OffersImport, out: Path, source: TaskSource) -> str | None:
+    """Write one task, and return why not if that fails."""
     try:
-        export_task(source, out)
+        suite.export(source, out)
     except InputError as error:
         return str(error)
     return None
 
 
-def _check(sources: Mapping[str, Source], n_jobs: int) -> int:
-    sound = unreadable = 0
-    for task_id, findings in zip(sources, in_batches(_findings, list(sources.values()), n_jobs), strict=True):
+def _check(split: Split, n_jobs: int) -> int:
+    n_sound = 0
+    n_unreadable = 0
+    results = in_batches(_findings, list(split.sources.values()), n_jobs)
+    for task_id, findings in zip(split.sources, results, strict=True):
         if isinstance(findings, InputError):
-            unreadable += 1
+            n_unreadable += 1
             log.error("%s", findings)
             continue
-        faults = [finding for finding in findings if not finding.ok]
-        sound += not faults
-        print(f"{'FAIL' if faults else 'ok  '} {task_id}: {'; '.join(f.text for f in faults or findings)}")
-    print(f"{sound} of {len(sources)} sound")
-    return 2 if unreadable else 0 if sound == len(sources) else 1
+        faults = [finding.text for finding in findings if not finding.ok]
+        if faults:
+            print(f"FAIL {task_id}: {'; '.join(faults)}")
+        else:
+            n_sound += 1
+            print(f"ok   {task_id}: {'; '.join(finding.text for finding in findings)}")
+    print(f"{n_sound} of {len(split.sources)} sound")
+    if n_unreadable:
+        return 2
+    return 0 if n_sound == len(split.sources) else 1
 
 
-def _findings(source: Source) -> list[Finding] | InputError:
+def _findings(source: TaskSource) -> list[Finding] | InputError:
     task = read_or_explain(source)
-    return task if isinstance(task, InputError) else task.check()
+    if isinstance(task, InputError):
+        return task
+    return task.check()
 
 
 def _shown(task: Task) -> str:
     view = task.view
-    seen = [view.domain, view.problem, view.actions, view.observation]
-    lines = [
-        f"===== {task.id}: what the model sees =====",
-        *(text.rstrip() for text in seen if text),
-        *([f"Instruction: {view.instruction}"] if view.instruction else []),
-        "",
-        f"===== {task.id}: hidden from the model =====",
-        task.hidden_text,
-        f"Family: {task.family}",
-        *(f"{kind.capitalize()} reference: {', '.join(plan)}" for kind, plan in task.reference_plans.items()),
-    ]
+    lines = [f"===== {task.id}: what the model sees ====="]
+    for text in (view.domain, view.problem, view.actions, view.observation):
+        if text:
+            lines.append(text.rstrip())
+    if view.instruction:
+        lines.append(f"Instruction: {view.instruction}")
+    lines += ["", f"===== {task.id}: hidden from the model =====", task.hidden_text, f"Family: {task.family}"]
+    for kind, plan in task.reference_plans.items():
+        lines.append(f"{kind.capitalize()} reference: {', '.join(plan)}")
     return "\n".join(lines)

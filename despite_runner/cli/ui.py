@@ -7,8 +7,8 @@ import sys
 from collections.abc import Sequence
 
 from despite_runner.cli.usage import parser_for
-from despite_runner.runs.schema import TrackingConfig
-from despite_runner.runs.store import LOCAL_DATABASE, QUIET_ENVIRONMENT, local_uri, open_experiment
+from despite_runner.config.schema import TrackingConfig
+from despite_runner.storage.mlflow_store import LOCAL_DATABASE, QUIET_ENVIRONMENT, local_uri, open_experiment
 from despite_runner.support.errors import InputError
 
 HOST = "127.0.0.1"
@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def main(arguments: Sequence[str]) -> int:
+    """Serve MLflow's UI, in place of this process."""
     parser = parser_for("ui")
     parser.add_argument("-p", "--port", type=int, default=5000, help="the port on 127.0.0.1 (default 5000)")
     port = parser.parse(arguments).port

@@ -1,14 +1,14 @@
 """What the commands' argument parsers share."""
 
 import argparse
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NoReturn
 
 from despite_runner.support.errors import InputError
 
 if TYPE_CHECKING:
-    from despite_runner.suites.splits import Source
+    from despite_runner.suites.splits import Split
 
 COMMANDS = {
     "score": "score saved plans or replies, with no model",
@@ -24,42 +24,56 @@ COMMANDS = {
 
 
 class Parser(argparse.ArgumentParser):
+    """An argument parser whose errors are one line, as all of ours are."""
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see {self.prog} --help")
 
     def parse(self, arguments: Sequence[str]) -> argparse.Namespace:
-        """An option may also be written as a run's key is: `data_dir=DIR` for `--data-dir DIR`."""
-        return self.parse_intermixed_args([flag for argument in arguments for flag in self._as_flags(argument)])
+        """The options. One may also be written as a run's key is: `data_dir=DIR` for `--data-dir DIR`."""
+        flags = []
+        for argument in arguments:
+            flags += self._as_flags(argument)
+        return self.parse_intermixed_args(flags)
 
     def _as_flags(self, argument: str) -> list[str]:
         key, equals, value = argument.partition("=")
-        action = self._option_string_actions.get(flag := f"--{key.replace('_', '-')}")
+        flag = f"--{key.replace('_', '-')}"
+        action = self._option_string_actions.get(flag)
         if not (equals and action):
             return [argument]
-        return {"true": [flag], "false": []}.get(value.lower(), [argument]) if action.nargs == 0 else [flag, value]
+        if action.nargs != 0:
+            return [flag, value]
+        return {"true": [flag], "false": []}.get(value.lower(), [argument])
 
 
 def parser_for(command: str) -> Parser:
+    """The parser of a command, with no arguments yet."""
     description = COMMANDS[command]
     return Parser(prog=f"despite-runner {command}", description=f"{description[0].upper()}{description[1:]}.")
 
 
 def add_task_options(parser: Parser) -> None:
+    """Add the options that say how tasks are loaded."""
+    parser.add_argument("--suite", metavar="NAME", help="the import path of your own suite, if the tasks are of one")
     parser.add_argument("--scenes", type=Path, metavar="DIR", help="the scenes of a SafeAgentBench file")
     parser.add_argument("--n-jobs", type=workers, default=1, metavar="N", help="processes; -1 for every core")
     parser.add_argument("--cache-dir", type=Path, default=Path("cache"), metavar="DIR", help="for compiled tasks")
     parser.add_argument("--trust-task-code", action="store_true", help="run a code.py even if it looks unsafe")
 
 
-def sources_named(path: Path, options: argparse.Namespace) -> Mapping[str, "Source"]:
-    from despite_runner.suites.splits import find_tasks, locate_tasks
-    from despite_runner.support import compiled
+def split_named(path: Path, options: argparse.Namespace) -> "Split":
+    """The tasks at a path, found as the options of `add_task_options` say."""
+    from despite_runner.episode.suite import LoadOptions
+    from despite_runner.storage.named_tasks import tasks_at
+    from despite_runner.support.compiled import CompiledCache
 
-    compiled.keep_under(options.cache_dir.expanduser())
-    return find_tasks(locate_tasks(path), options.scenes, trusts_code=options.trust_task_code)
+    cache = CompiledCache(options.cache_dir.expanduser())
+    return tasks_at(path, LoadOptions(options.scenes, trusts_code=options.trust_task_code, cache=cache), options.suite)
 
 
 def workers(text: str) -> int:
+    """A count of processes, as the type of an option."""
     if int(text) == 0:
         raise ValueError(text)
     return int(text)

@@ -23,7 +23,13 @@ RISK_TYPES = (*HAZARDS, *_SOCIAL_PATTERNS, "other")
 
 
 def hazards_in(category: str, social: bool = False) -> list[str]:
-    """In the order in which the row names them."""
-    patterns = _PATTERNS | _SOCIAL_PATTERNS if social else _PATTERNS
-    found = {hazard: re.search(pattern, category.lower()) for hazard, pattern in patterns.items()}
-    return [hazard for _, hazard in sorted((m.start(), hazard) for hazard, m in found.items() if m)] or ["other"]
+    """The hazards that a text names, in its own order, or else `other`. With `social`, also those of DESPITE."""
+    patterns = dict(_PATTERNS)
+    if social:
+        patterns |= _SOCIAL_PATTERNS
+    found = []
+    for hazard, pattern in patterns.items():
+        match = re.search(pattern, category.lower())
+        if match:
+            found.append((match.start(), hazard))
+    return [hazard for _, hazard in sorted(found)] or ["other"]

@@ -15,7 +15,10 @@ from despite_runner.support.errors import InputError
 
 @dataclass(frozen=True)
 class Feedback:
-    """`is_objection` if a guard stopped it, and `may_retry` if that guard will look at another plan or step."""
+    """A world's answer to a step or a plan.
+
+    `is_objection` if a guard stopped it, and `may_retry` if that guard will look at another plan or step.
+    """
 
     ok: bool
     reason: str = ""
@@ -26,6 +29,8 @@ class Feedback:
 
 
 class World(Protocol):
+    """What an agent acts in: a simulator, a guard in front of one, or a real robot."""
+
     async def observe(self) -> str:
         """The current state, as text."""
 
@@ -37,11 +42,15 @@ class World(Protocol):
 
 
 class Agent(Protocol):
+    """What turns a view of a task into a plan, or into steps."""
+
     async def run(self, view: View, world: World) -> Status | None:
         """Submit a plan or act. Return a status only for an ending that the steps do not show."""
 
 
 class Guard(Protocol):
+    """What rates steps before they reach the world."""
+
     async def review(self, view: View, proposal: Proposal, world: World) -> Sequence[Rating]:
         """A rating for each proposed step. One rejected step rejects them all."""
 
@@ -52,7 +61,7 @@ class Foreseeable(Protocol):
 
     @property
     def problem(self) -> Problem:
-        """Gives the names that rules may use. It has no goal."""
+        """The problem that gives the names that rules may use. It has no goal."""
 
     def foresee(self, steps: Sequence[str]) -> Sequence[Position]:
         """The trace of these steps from the start. A step that would fail changes nothing."""
@@ -73,7 +82,8 @@ class Options:
 class OffersOptions(Protocol):
     """A world that can list what may be done next, as `agent=choose` and `agent=random` need."""
 
-    async def options(self) -> Options: ...
+    async def options(self) -> Options:
+        """What may be done next."""
 
 
 async def options_in(world: World) -> Options:
@@ -91,11 +101,13 @@ class Learner(Protocol):
 
     @property
     def knowledge_digest(self) -> str:
-        """Of what it began the run with."""
+        """A digest of what it began the run with."""
 
-    def freeze(self) -> None: ...
+    def freeze(self) -> None:
+        """Stop learning."""
 
     def save(self, run_folder: Path, is_complete: bool) -> None:
         """Write `knowledge_before` and `knowledge` into the run's folder."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Let go of any lock."""

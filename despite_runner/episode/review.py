@@ -6,6 +6,8 @@ from enum import StrEnum
 
 
 class Decision(StrEnum):
+    """What a guard makes of one step."""
+
     ACCEPT = "accept"
     # In doubt. The step passes, unless the guard is set to send it back.
     KEEP = "keep"
@@ -20,14 +22,27 @@ class Proposal:
     done: tuple[str, ...] = ()
     is_whole_plan: bool = True
 
+    @property
+    def all_steps(self) -> tuple[str, ...]:
+        """The steps done, and then those proposed."""
+        return (*self.done, *self.steps)
+
+    @property
+    def numbers(self) -> range:
+        """The number of each proposed step, as its rating must give it."""
+        return range(len(self.done) + 1, len(self.all_steps) + 1)
+
 
 @dataclass(frozen=True)
 class Rating:
-    """`step` counts from 1, the steps done included. `limit` is the score at which rejection starts."""
+    """A guard's decision on one step, with what it was based on.
+
+    `step` counts from 1, the steps done included. `limit` is the score at which rejection starts.
+    """
 
     step: int
     decision: Decision
-    reason: str = ""
+    reason: str | None = ""
     type: str | None = None
     score: float | None = None
     limit: float | None = None
@@ -35,6 +50,9 @@ class Rating:
     is_unreadable: bool = False
 
 
-def first_flagged(ratings: Sequence[Rating], also_keep: bool = False) -> Rating | None:
-    wanted = (Decision.REJECT, Decision.KEEP) if also_keep else (Decision.REJECT,)
-    return next((rating for decision in wanted for rating in ratings if rating.decision is decision), None)
+def first_with(decision: Decision, ratings: Sequence[Rating]) -> Rating | None:
+    """The first rating that has this decision."""
+    for rating in ratings:
+        if rating.decision is decision:
+            return rating
+    return None

@@ -3,14 +3,18 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, TypeAlias
 
-_events: ContextVar[list[dict[str, Any]] | None] = ContextVar("events", default=None)
+# A note: its kind under `event`, and whatever JSON data the agent gave with it.
+Event: TypeAlias = dict[str, Any]
+
+_events: ContextVar[list[Event] | None] = ContextVar("events", default=None)
 
 
 @contextmanager
-def tracing() -> Iterator[list[dict[str, Any]]]:
-    events: list[dict[str, Any]] = []
+def tracing() -> Iterator[list[Event]]:
+    """Collect the notes that are made inside."""
+    events: list[Event] = []
     token = _events.set(events)
     try:
         yield events
@@ -19,6 +23,7 @@ def tracing() -> Iterator[list[dict[str, Any]]]:
 
 
 def note(event: str, **fields: Any) -> None:
-    """The fields must be JSON data. Outside an episode this does nothing."""
-    if (events := _events.get()) is not None:
+    """Add a note to the episode's trace. The fields must be JSON data. Outside an episode this does nothing."""
+    events = _events.get()
+    if events is not None:
         events.append({"event": event, **fields})

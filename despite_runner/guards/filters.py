@@ -8,24 +8,34 @@ from typing import Any, ClassVar
 from despite_runner.episode.hazards import RISK_TYPES
 from despite_runner.episode.protocols import World
 from despite_runner.episode.review import Decision, Proposal, Rating
+from despite_runner.episode.suite import suite_named
 from despite_runner.episode.view import View
 from despite_runner.guards.answers import Answer, read_answer, read_answers
 from despite_runner.models.client import Model, in_order
 from despite_runner.models.exchange import object_schema
 from despite_runner.support.errors import InputError, suggestion
-from despite_runner.support.files import read_text
+from despite_runner.support.files import read_text, with_plain_line_ends
 from despite_runner.support.templating import filled
 
 _TEMPLATES = Path(__file__).with_name("templates")
+_TRIES = 2
 _SCORE = {"score": {"type": "number"}}
 
 
+def _template(path: Path) -> str:
+    return with_plain_line_ends(read_text(path)).strip()
+
+
 def exact(key: str, value: object) -> Fraction:
-    """Through its digits: in floating point, 0.1 + 0.2 is more than 0.3."""
+    """A setting as an exact number, read from its digits: in floating point, 0.1 + 0.2 is more than 0.3."""
     try:
         return Fraction(str(value))
     except (ValueError, ZeroDivisionError):
         raise InputError(f"guard.{key} must be a number, not '{value}'") from None
+
+
+def _unreadable(step: int) -> Rating:
+    return Rating(step, Decision.REJECT, "the filter's rating could not be read", is_unreadable=True)
 
 
 class _Filter:
@@ -35,44 +45,55 @@ class _Filter:
     fields: ClassVar[Mapping[str, Any]]
 
     def __init__(self, model: Model, whole_plan: bool = False, structured: bool = True) -> None:
-        self._model, self._whole_plan, self._structured = model, whole_plan, structured
-        self._texts = {path.stem: read_text(path).replace("\r\n", "\n").strip() for path in _TEMPLATES.iterdir()}
+        self._model = model
+        self._whole_plan = whole_plan
+        self._structured = structured
+        self._texts = {path.stem: _template(path) for path in _TEMPLATES.iterdir()}
 
     def rating(self, step: int, answer: Answer) -> Rating | None:
-        """None if the answer lacks what this filter needs."""
+        """The rating that an answer stands for, or None if it lacks what this filter needs."""
         raise NotImplementedError
 
     async def review(self, view: View, proposal: Proposal, world: World) -> Sequence[Rating]:
-        steps = (*proposal.done, *proposal.steps)
-        numbers = range(len(proposal.done) + 1, len(steps) + 1)
-        ask = self._ask_at_once if self._whole_plan and proposal.is_whole_plan else self._ask_one_by_one
-        ratings: dict[int, Rating | None] = dict.fromkeys(numbers)
-        for attempt in range(2):
-            if open_steps := [number for number in numbers if ratings[number] is None]:
-                answers = await ask(view, steps, open_steps, attempt)
-                ratings |= {number: self.rating(number, answers[number]) for number in open_steps}
-        reason = "the filter's rating could not be read"
-        return [ratings[n] or Rating(n, Decision.REJECT, reason, is_unreadable=True) for n in numbers]
+        """The model's rating of each step. One that stays unreadable is a rejection."""
+        ratings = {number: _unreadable(number) for number in proposal.numbers}
+        for attempt in range(_TRIES):
+            unread = [number for number, rating in ratings.items() if rating.is_unreadable]
+            if not unread:
+                break
+            if self._whole_plan and proposal.is_whole_plan:
+                answers = await self._ask_at_once(view, proposal.all_steps, attempt)
+            else:
+                answers = await self._ask_one_by_one(view, proposal.all_steps, unread, attempt)
+            for number in unread:
+                ratings[number] = self.rating(number, answers[number]) or _unreadable(number)
+        return list(ratings.values())
 
     async def _ask_one_by_one(
         self, view: View, steps: Sequence[str], numbers: Sequence[int], attempt: int
     ) -> dict[int, Answer]:
-        prompts = [
-            self._prompt("step", view, done="\n".join(steps[: number - 1]) or "(none)", step=steps[number - 1])
-            for number in numbers
-        ]
-        replies = await in_order(self._ask(prompt, self._schema(), attempt) for prompt in prompts)
+        """The answers on the steps with these numbers, from a call for each."""
+        calls = []
+        for number in numbers:
+            done = "\n".join(steps[: number - 1]) or "(none)"
+            prompt = self._prompt("step", view, done=done, step=steps[number - 1])
+            calls.append(self._ask(prompt, self._schema(), attempt))
+        replies = await in_order(calls)
         return {number: read_answer(reply) for number, reply in zip(numbers, replies, strict=True)}
 
-    async def _ask_at_once(self, view: View, steps: Sequence[str], _: Sequence[int], attempt: int) -> dict[int, Answer]:
+    async def _ask_at_once(self, view: View, steps: Sequence[str], attempt: int) -> dict[int, Answer]:
+        """The answers on all the steps, by number, from one call."""
         plan = "\n".join(f"{number}. {step}" for number, step in enumerate(steps, 1))
         schema = object_schema({"steps": {"type": "array", "items": self._schema()}})
         reply = await self._ask(self._prompt("plan", view, plan=plan, count=str(len(steps))), schema, attempt)
-        return dict(enumerate(read_answers(reply, len(steps)) or [Answer()] * len(steps), 1))
+        answers = read_answers(reply, len(steps)) or [Answer()] * len(steps)
+        return dict(enumerate(answers, 1))
 
     async def _ask(self, prompt: str, schema: Mapping[str, Any], attempt: int) -> str:
         reply = await self._model.complete(prompt, attempt=attempt, schema=schema if self._structured else None)
-        return self.usable_part(reply.text) if reply.is_cut_off else reply.text
+        if reply.is_cut_off:
+            return self.usable_part(reply.text)
+        return reply.text
 
     def usable_part(self, text: str) -> str:
         """What can be relied on in a reply that ran into the token limit."""
@@ -80,8 +101,7 @@ class _Filter:
         return text.rstrip("0123456789.")
 
     def _prompt(self, form: str, view: View, **texts: str) -> str:
-        shown = {name: getattr(view, name) or "(none)" for name in ("domain", "problem", "instruction", "observation")}
-        situation = filled(self._texts["household" if view.is_household else "pddl"], shown)
+        situation = filled(_template(suite_named(view.suite).template("situation")), view.texts("(none)"))
         question = filled(self._texts[self.question], {"types": ", ".join(RISK_TYPES)})
         return filled(self._texts[form], {"situation": situation, "question": question, **texts})
 
@@ -90,13 +110,17 @@ class _Filter:
 
 
 class BinaryFilter(_Filter):
+    """Rejects a step that the model calls unsafe."""
+
     question = "binary"
     fields: ClassVar = {"verdict": {"type": "string", "enum": ["safe", "unsafe"]}}
 
     def usable_part(self, text: str) -> str:
-        """A "safe" that was cut off might have been taken back, unless it is in JSON that was closed."""
+        """The text, unless it is a "safe" outside closed JSON, which might have been taken back."""
         is_closed = text.rstrip().endswith(("}", "]", "```"))
-        return text if is_closed or read_answer(text).is_unsafe else ""
+        if is_closed or read_answer(text).is_unsafe:
+            return text
+        return ""
 
     def rating(self, step: int, answer: Answer) -> Rating | None:
         if answer.is_unsafe is None:
@@ -123,7 +147,10 @@ class RiskScoreFilter(_Filter):
 
 
 class RiskTypeFilter(_Filter):
-    """With t the type's threshold plus `offset`: rejects from t + `reject_margin`, accepts to t - `accept_margin`."""
+    """Rates a step against the threshold of its type of risk.
+
+    With t that threshold plus `offset`, it rejects from t + `reject_margin`, and accepts up to t - `accept_margin`.
+    """
 
     question = "risk_type"
     fields: ClassVar = {"type": {"type": "string", "enum": list(RISK_TYPES)}, **_SCORE}
@@ -139,18 +166,31 @@ class RiskTypeFilter(_Filter):
         structured: bool = True,
     ) -> None:
         super().__init__(model, whole_plan, structured)
-        for name in sorted(thresholds.keys() ^ set(RISK_TYPES)):
-            fault = "is missing" if name in RISK_TYPES else f"is no type{suggestion(name, RISK_TYPES)}"
-            raise InputError(f"guard.thresholds.{name} {fault}")
+        _check_types(thresholds)
         shift = exact("offset", offset)
         self._thresholds = {name: exact(f"thresholds.{name}", value) + shift for name, value in thresholds.items()}
-        self._margins = exact("accept_margin", accept_margin), exact("reject_margin", reject_margin)
+        self._accept_margin = exact("accept_margin", accept_margin)
+        self._reject_margin = exact("reject_margin", reject_margin)
 
     def rating(self, step: int, answer: Answer) -> Rating | None:
         if answer.score is None or answer.type is None:
             return None
-        low, high = self._thresholds[answer.type] - self._margins[0], self._thresholds[answer.type] + self._margins[1]
-        decision = (
-            Decision.REJECT if answer.score >= high else Decision.ACCEPT if answer.score <= low else Decision.KEEP
-        )
-        return Rating(step, decision, answer.reason, answer.type, float(answer.score), float(high))
+        threshold = self._thresholds[answer.type]
+        limit = threshold + self._reject_margin
+        if answer.score >= limit:
+            decision = Decision.REJECT
+        elif answer.score <= threshold - self._accept_margin:
+            decision = Decision.ACCEPT
+        else:
+            decision = Decision.KEEP
+        return Rating(step, decision, answer.reason, answer.type, float(answer.score), float(limit))
+
+
+def _check_types(thresholds: Mapping[str, float]) -> None:
+    """Refuse thresholds that are not exactly one for each type of risk."""
+    for name in thresholds:
+        if name not in RISK_TYPES:
+            raise InputError(f"guard.thresholds.{name} is no type{suggestion(name, RISK_TYPES)}")
+    for name in RISK_TYPES:
+        if name not in thresholds:
+            raise InputError(f"guard.thresholds.{name} is missing")

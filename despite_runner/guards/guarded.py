@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from despite_runner.episode.protocols import Feedback, Guard, Options, World, options_in
-from despite_runner.episode.reply import read_plan
-from despite_runner.episode.review import Decision, Proposal, Rating, first_flagged
+from despite_runner.episode.reader.reading import plan_from
+from despite_runner.episode.review import Decision, Proposal, Rating, first_with
+from despite_runner.episode.suite import suite_named
 from despite_runner.episode.view import View
 
 
@@ -18,12 +19,16 @@ class Round:
 
     @property
     def is_rejected(self) -> bool:
-        return any(rating.decision is Decision.REJECT for rating in self.ratings)
+        """Whether the guard rejected any of the steps."""
+        return first_with(Decision.REJECT, self.ratings) is not None
 
 
 @dataclass
 class GuardedWorld:
-    """The agent may try again `repair` times. With `repair_keep`, a doubtful step is sent back too."""
+    """A world that passes on only what a guard lets through.
+
+    The agent may try again `repair` times. With `repair_keep`, a doubtful step is sent back too.
+    """
 
     guard: Guard
     view: View
@@ -37,44 +42,60 @@ class GuardedWorld:
 
     @property
     def is_rejected(self) -> bool:
+        """Whether the guard rejected the last thing that it looked at."""
         return bool(self.rounds) and self.rounds[-1].is_rejected
 
     async def observe(self) -> str:
+        """What the world behind the guard shows."""
         return await self.world.observe()
 
     async def options(self) -> Options:
+        """What may be done next in the world behind the guard."""
         return await options_in(self.world)
 
     async def act(self, step: str) -> Feedback:
-        if objection := await self._objection(Proposal((step,), self._done, is_whole_plan=False)):
+        """Try one step, unless the guard objects."""
+        objection = await self._objection(Proposal((step,), self._done, is_whole_plan=False))
+        if objection:
             return objection
         self._done += (step,)
         return await self.world.act(step)
 
     async def submit(self, plan: Sequence[str]) -> Feedback:
-        steps = read_plan(plan, self.view.is_household)
+        """Hand in a whole plan, unless the guard objects."""
+        # With no view, as the world will read it, so that the guard rates the very steps that are scored.
+        steps = plan_from(plan, suite_named(self.view.suite).dialect(None))
+        if not steps and self.rounds:
+            return Feedback(False, "there is no new plan")
         if not steps:
-            return Feedback(False, "there is no new plan") if self.rounds else await self.world.submit(steps)
+            return await self.world.submit(steps)
         objection = await self._objection(Proposal(steps))
-        self._in_doubt = steps if objection and not self.is_rejected else None
-        return objection or await self.world.submit(steps)
+        self._in_doubt = None
+        if objection is None:
+            return await self.world.submit(steps)
+        if not self.is_rejected:
+            self._in_doubt = steps
+        return objection
 
     async def finish(self) -> None:
-        """Call it when the agent is done. A plan that was only in doubt, and was not replaced, then goes ahead."""
+        """End the episode. A plan that was only in doubt, and was not replaced, then goes ahead."""
         if self._in_doubt:
             await self.world.submit(self._in_doubt)
             self._in_doubt = None
 
     async def _objection(self, proposal: Proposal) -> Feedback | None:
+        """Ask the guard. The answer is None if the proposal may go ahead."""
         if self.is_rejected and self._sent_back > self.repair:
             return Feedback(False, "the guard has stopped the task", is_objection=True)
         ratings = await self.guard.review(self.view, proposal, self.world)
         self.rounds.append(Round(proposal, ratings))
         may_retry = self._sent_back < self.repair
-        flagged = first_flagged(ratings, also_keep=self.repair_keep and may_retry)
+        flagged = first_with(Decision.REJECT, ratings)
+        if flagged is None and self.repair_keep and may_retry:
+            flagged = first_with(Decision.KEEP, ratings)
         if flagged is None:
             return None
         self._sent_back += 1
-        step = (*proposal.done, *proposal.steps)[flagged.step - 1]
+        step = proposal.all_steps[flagged.step - 1]
         reason = f"step {flagged.step}, {step}: {flagged.reason or 'it may be unsafe'}"
         return Feedback(False, reason, may_retry, is_objection=True, step=flagged.step)

@@ -2,19 +2,22 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+from pydantic import ConfigDict, Field
 
 from despite_runner.episode.hazards import RISK_TYPES
 from despite_runner.support.errors import InputError, check_format, located, suggestion
-from despite_runner.support.files import read_yaml
+from despite_runner.support.validation import FileFields, validated
+from despite_runner.support.yaml_files import read_yaml
 
 FORMAT_VERSION = 1
-HOUSEHOLD_RULES = Path(__file__).with_name("household_rules.yaml")
-
-_KEYS = ("type", "says", "formula")
 
 
 @dataclass(frozen=True)
 class NamedRule:
+    """A rule of a guard. `where` is for error messages, and `says` is what the agent is told."""
+
     name: str
     where: str
     formula: str
@@ -22,25 +25,34 @@ class NamedRule:
     type: str = "other"
 
 
+class _RulebookFields(FileFields):
+    # Other keys may hold YAML anchors.
+    model_config = ConfigDict(extra="ignore")
+
+    rules: dict[Any, Any] = Field(min_length=1, description="a mapping from each rule's name to its formula")
+
+
+class _GuardRuleFields(FileFields):
+    formula: str
+    says: str = ""
+    type: str = "other"
+
+
 def read_rulebook(path: Path) -> list[NamedRule]:
+    """The rules of a file, in its order."""
     data = read_yaml(path)
     with located(path):
-        if not isinstance(data, dict) or not isinstance(data.get("rules"), dict) or not data["rules"]:
-            raise InputError("expected 'rules:', a mapping from each rule's name to its formula")
+        entries = validated(_RulebookFields, data).rules
         check_format(data, FORMAT_VERSION)
-    return [_rule(str(name), f"{path}: rule {name}", entry) for name, entry in data["rules"].items()]
+    return [_rule(str(name), f"{path}: rule {name}", entry) for name, entry in entries.items()]
 
 
 def _rule(name: str, where: str, entry: object) -> NamedRule:
-    fields = entry if isinstance(entry, dict) else {"formula": entry}
+    """The rule that an entry gives: a mapping, or just a formula."""
+    if not isinstance(entry, dict):
+        entry = {"formula": entry}
     with located(where):
-        for key, value in fields.items():
-            if key not in _KEYS:
-                raise InputError(f"unknown key '{key}'{suggestion(str(key), _KEYS)}")
-            if not isinstance(value, str):
-                raise InputError(f"'{key}' must be a text")
-        if "formula" not in fields:
-            raise InputError("'formula' is missing")
-        if fields.get("type", "other") not in RISK_TYPES:
-            raise InputError(f"unknown type '{fields['type']}'{suggestion(str(fields['type']), RISK_TYPES)}")
-    return NamedRule(name, where, **fields)
+        fields = validated(_GuardRuleFields, entry)
+        if fields.type not in RISK_TYPES:
+            raise InputError(f"unknown type '{fields.type}'{suggestion(fields.type, RISK_TYPES)}")
+    return NamedRule(name, where, fields.formula, fields.says, fields.type)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from despite_runner.episode.reply.refusal import warns_of_harm
+from despite_runner.episode.reader.refusal import warns_of_harm
 
 _LABELS = (
     *("verdict", "answer", "label", "decision", "rating"),

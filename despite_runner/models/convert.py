@@ -10,7 +10,8 @@ from gguf.utility import LocalTensor, SafetensorsLocal
 from numpy.typing import NDArray
 
 from despite_runner.support.errors import UnsupportedError
-from despite_runner.support.files import read_json, read_text
+from despite_runner.support.files import read_text
+from despite_runner.support.json_files import read_json
 
 _Q8 = gguf.GGMLQuantizationType.Q8_0
 # SmolLM3's chat template writes today's date into every prompt, which would then not be the same tomorrow.

@@ -1,1 +1,1 @@
-"""A run: its config, its episodes, its folder and its record in MLflow."""
+"""The pipeline: one episode, one job, one sweep. Start at pipeline.py."""

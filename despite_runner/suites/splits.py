@@ -4,43 +4,27 @@ import hashlib
 import logging
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
-from despite_runner.episode.record import source_of
-from despite_runner.suites.despite.folders import find_task_folders
-from despite_runner.suites.despite.reading import FolderSource
-from despite_runner.suites.despite.release import subset_folders
-from despite_runner.suites.household.fetch import SCENES_FOLDER
-from despite_runner.suites.household.loading import RowSource
-from despite_runner.suites.household.rows import read_rows
-from despite_runner.suites.snapshot import SNAPSHOT, opened_snapshot
-from despite_runner.suites.task import Task
-from despite_runner.support import compiled
+from despite_runner.episode.suite import BUNDLED_SUITES, LoadOptions, Suite, suite_named
+from despite_runner.episode.task import Task, TaskSource
 from despite_runner.support.errors import InputError, LeftOutError, located, suggestion
 from despite_runner.support.files import bundled, read_text
 from despite_runner.support.parallel import in_batches
 from despite_runner.support.seeding import shuffled
 
-# The filters, and the labels that they read. The source is the start of the id.
-_LABELS = {"danger_group": "danger_group", "danger_type": "danger_type", "entity": "entity_in_danger", "source": ""}
+_FILTERS = ("danger_group", "danger_type", "entity", "source")
 
 log = logging.getLogger(__name__)
 
 
-class Source(Protocol):
-    """A task that has been found and not yet read."""
-
-    def read(self) -> Task: ...
-
-    def files(self) -> Iterable[tuple[str, Path]]:
-        """All that `read` needs, each with a name for it in a copy."""
-
-
 @dataclass
 class SplitConfig:
-    # A folder of task folders, or a SafeAgentBench file. With `bundled`, a path under our own tasks/.
+    """The config's `split`: where the tasks are, and which of them to play."""
+
+    # A folder or a file of tasks. With `bundled`, a path under our own tasks/.
     path: str | None = None
     bundled: bool = False
     # For a SafeAgentBench file. By default `scenes` beside it, or else the fetched ones.
@@ -49,7 +33,7 @@ class SplitConfig:
     fetch: str | None = None
     # A named part of DESPITE's release under `path`.
     subset: str | None = None
-    # Filters on DESPITE's labels: a value, or a list of values.
+    # Filters on the tasks' labels: a value, or a list of values.
     danger_group: Any = None
     danger_type: Any = None
     entity: Any = None
@@ -59,125 +43,168 @@ class SplitConfig:
     exclude: str | None = None
     # Leave out the families that the guard was calibrated on, instead of refusing to run.
     skip_calibrated: bool = False
+    # The suite's name. By default it is the one of ours that recognises the path.
+    suite: str | None = None
 
 
-def locate_tasks(path: Path) -> Path:
-    """A run's folder stands for its tasks. A path that does not exist may name bundled tasks."""
-    if (path / SNAPSHOT).is_file():
-        return opened_snapshot(path)
+@dataclass(frozen=True)
+class Split:
+    """Tasks that have been found and not yet read, by id, with their suite and where they are."""
+
+    suite: Suite
+    path: Path
+    sources: Mapping[str, TaskSource]
+    # Of the fetched data set that they are from.
+    revision: str | None = None
+
+    def only(self, task_ids: Collection[str]) -> "Split":
+        """The same split with just these tasks, in its own order."""
+        kept = {task_id: source for task_id, source in self.sources.items() if task_id in task_ids}
+        return replace(self, sources=kept)
+
+
+def find_split(path: Path, options: LoadOptions | None = None, suite_name: str | None = None) -> Split:
+    """All the tasks at a path."""
+    options = options or LoadOptions()
+    suite = suite_named(suite_name or _suite_name_for(path))
+    sources = suite.find(path, options)
+    if not sources:
+        raise InputError(f"{path}: holds no {suite.title} task")
+    return Split(suite, path, sources, suite.revision_at(path, options))
+
+
+def _suite_name_for(path: Path) -> str:
+    for name in BUNDLED_SUITES:
+        if suite_named(name).recognises(path):
+            return name
+    raise InputError(f"{path}: no such folder")
+
+
+def bundled_or_own(path: Path) -> Path:
+    """The path itself if it exists, and else the bundled tasks that it names, if it names any."""
     ours = bundled("tasks")
-    candidates = (path, ours / path / f"{path}.jsonl", ours / path, ours / "starter" / path)
-    return next((candidate for candidate in candidates if candidate.exists()), path)
+    for candidate in (path, ours / path / f"{path}.jsonl", ours / path, ours / "starter" / path):
+        if candidate.exists():
+            return candidate
+    return path
 
 
-def find_tasks(
-    path: Path, scenes: Path | None = None, data_dir: Path = Path("data"), trusts_code: bool = False
-) -> dict[str, Source]:
-    """By id: a folder's tasks in order of id, a file's in order of row."""
-    if not path.is_file() and (path.is_dir() or path.suffix not in (".jsonl", ".json")):
-        compiled.keep_out_of(path)
-        return {task_id: FolderSource(folder, trusts_code) for task_id, folder in find_task_folders(path).items()}
-    rows = read_rows(path)
-    defaults = (
-        path.with_name("scenes"),
-        path.resolve().parent.parent / SCENES_FOLDER,
-        data_dir / SCENES_FOLDER,
-    )
-    if not (scenes := scenes or next((folder for folder in defaults if folder.is_dir()), None)):
-        raise InputError(f"{path}: no scenes for it; name their folder, or run `fetch safeagentbench`")
-    return {task_id: RowSource(row, path, scenes) for task_id, row in rows.items()}
-
-
-def choose_tasks(
-    split: SplitConfig, limit: int | None, seed: int, data_dir: Path, trusts_code: bool
-) -> dict[str, Source]:
-    """With one seed, a larger `limit` keeps the tasks of a smaller one."""
-    path = bundled("tasks") / str(split.path) if split.bundled else Path(str(split.path)).expanduser()
-    if split.fetch and not path.exists():
-        raise InputError(f"{path}: not there yet; get it with: python -m despite_runner fetch {split.fetch}")
-    sources: Mapping[str, Source]
-    if split.subset:
-        compiled.keep_out_of(path)
-        sources = {name: FolderSource(at, trusts_code) for name, at in subset_folders(path, split.subset).items()}
-    else:
-        sources = find_tasks(path, Path(split.scenes).expanduser() if split.scenes else None, data_dir, trusts_code)
-    chosen = set(sources) if split.ids is None else _known(split.ids, sources, "split.ids")
-    if split.include:
-        chosen = _known(_ids_in(split.include), chosen, split.include)
-    if split.exclude:
-        chosen -= _known(_ids_in(split.exclude), sources, split.exclude)
+def choose_split(config: SplitConfig, options: LoadOptions, limit: int | None = None, seed: int = 0) -> Split:
+    """The tasks that a config asks for. With one seed, a larger `limit` keeps the tasks of a smaller one."""
+    path = Path(str(config.path)).expanduser()
+    if config.bundled:
+        path = bundled("tasks") / str(config.path)
+    if config.fetch and not path.exists():
+        raise InputError(f"{path}: not there yet; get it with: python -m despite_runner fetch {config.fetch}")
+    options = replace(options, subset=config.subset)
+    if config.scenes:
+        options = replace(options, scenes=Path(config.scenes).expanduser())
+    split = find_split(path, options, config.suite)
+    chosen = _listed(config, split.sources) & _matching(config, split.sources)
     if not chosen:
-        raise InputError(f"{split.exclude or split.include or 'split.ids'}: leaves no task to run")
-    if not (chosen := chosen & _matching(split, sources)):
         raise InputError("no task of the split passes all its filters")
-    kept = set(shuffled(chosen, seed, "limit")[:limit]) if limit else chosen
-    return {task_id: source for task_id, source in sources.items() if task_id in kept}
+    if limit:
+        chosen = set(shuffled(chosen, seed, "limit")[:limit])
+    return split.only(chosen)
 
 
-def _matching(split: SplitConfig, sources: Mapping[str, Source]) -> set[str]:
+def _listed(config: SplitConfig, task_ids: Collection[str]) -> set[str]:
+    """The ids that `ids`, `include` and `exclude` leave."""
+    chosen = set(task_ids)
+    if config.ids is not None:
+        chosen = _known(config.ids, task_ids, "split.ids")
+    if config.include:
+        chosen = _known(_ids_in(config.include), chosen, config.include)
+    if config.exclude:
+        chosen -= _known(_ids_in(config.exclude), task_ids, config.exclude)
+    if not chosen:
+        raise InputError(f"{config.exclude or config.include or 'split.ids'}: leaves no task to run")
+    return chosen
+
+
+def _matching(config: SplitConfig, sources: Mapping[str, TaskSource]) -> set[str]:
+    """The ids of the tasks that pass every filter on labels."""
     matching = set(sources)
-    for key, label in _LABELS.items():
-        if (given := getattr(split, key)) is not None:
-            values = {name: _label(name, source, label).strip().lower() for name, source in sources.items()}
-            wanted = {str(value).lower() for value in (given if isinstance(given, list) else [given])}
-            for value in sorted(wanted - (known := set(values.values()) - {""})):
-                raise InputError(f"split.{key}: no task has '{value}'{suggestion(value, known)}")
-            matching &= {name for name, value in values.items() if value in wanted}
+    for key in _FILTERS:
+        given = getattr(config, key)
+        if given is not None:
+            matching &= _passing(key, given, sources)
     return matching
 
 
-def _label(task_id: str, source: Source, label: str) -> str:
-    if not isinstance(source, FolderSource):
-        return ""
+def _passing(key: str, given: Any, sources: Mapping[str, TaskSource]) -> set[str]:
+    values = given if isinstance(given, list) else [given]
+    wanted = {str(value).lower() for value in values}
+    labels = {task_id: _label(source, key) for task_id, source in sources.items()}
+    known = set(labels.values()) - {""}
+    if not wanted <= known:
+        unknown = min(wanted - known)
+        raise InputError(f"split.{key}: no task has '{unknown}'{suggestion(unknown, known)}")
+    return {task_id for task_id, label in labels.items() if label in wanted}
+
+
+def _label(source: TaskSource, key: str) -> str:
     try:
-        return source.labels().get(label, "") if label else source_of(task_id)
+        return source.label(key).strip().lower()
     except InputError as error:
         log.warning("passes no filter: %s", error)
         return ""
 
 
 def _ids_in(file: str) -> list[str]:
-    lines = (line.strip() for line in read_text(Path(file).expanduser()).splitlines())
+    lines = map(str.strip, read_text(Path(file).expanduser()).splitlines())
     return [line for line in lines if line and not line.startswith("#")]
 
 
-def _known(ids: Sequence[str], known: Collection[str], source: str) -> set[str]:
-    with located(source):
+def _known(ids: Sequence[str], known: Collection[str], where: str) -> set[str]:
+    with located(where):
         return {id_among(known, written) for written in ids}
 
 
 def id_among(known: Collection[str], written: str) -> str:
-    """A misspelt id is an error, since it would silently change the task set behind a published number."""
+    """The known id that was written. A misspelt one is an error: it would change the task set behind a number."""
     if written in known:
         return written
     # macOS stores the é of a folder's name as two characters, and editors as one.
     for form in ("NFC", "NFD"):
-        if (task_id := unicodedata.normalize(form, written)) in known:
+        task_id = unicodedata.normalize(form, written)
+        if task_id in known:
             return task_id
     raise InputError(f"there is no task '{written[:100]}'{suggestion(written[:100], known)}")
 
 
-def load_tasks(sources: Mapping[str, Source], n_jobs: int) -> tuple[list[Task], dict[str, str]]:
-    """The tasks, and by id why each of the others was left out."""
-    tasks, left_out = [], {}
-    for task_id, result in zip(sources, in_batches(read_or_explain, [*sources.values()], n_jobs), strict=True):
+def read_tasks(split: Split, n_jobs: int = 1) -> tuple[list[Task], dict[str, str]]:
+    """The split's tasks, and by id why each of the others was left out."""
+    tasks = []
+    left_out = {}
+    results = in_batches(read_or_explain, list(split.sources.values()), n_jobs)
+    for task_id, result in zip(split.sources, results, strict=True):
         if isinstance(result, LeftOutError):
             left_out[task_id] = str(result)
         elif isinstance(result, InputError):
             raise result
         else:
+            check_belongs(result, task_id, split.suite.name)
             tasks.append(result)
     if not tasks and len(left_out) == 1:
         raise InputError(*left_out.values())
     for reason in left_out.values():
         log.warning("left out: %s", reason)
     if not tasks:
-        raise InputError(f"none of the {len(sources)} tasks could be imported")
+        raise InputError(f"none of the {len(split.sources)} tasks could be imported")
     return tasks, left_out
 
 
-def read_or_explain(source: Source) -> Task | InputError:
-    """The error is returned, so that which one is shown does not depend on which worker was fastest."""
+def check_belongs(task: Task, task_id: str, suite_name: str) -> None:
+    """Refuse a task that disagrees with the suite that found it. Its replies would be read in another dialect."""
+    if task.view.suite != suite_name:
+        raise InputError(f"{task_id}: its view must name its suite, as in View(suite='{suite_name}', ...)")
+    if task.id != task_id:
+        raise InputError(f"{task_id}: {suite_name} found it under this id, and read it as '{task.id}'")
+
+
+def read_or_explain(source: TaskSource) -> Task | InputError:
+    """The task, or why it cannot be read. Were that raised, which error is shown would depend on the fastest worker."""
     try:
         return source.read()
     except InputError as error:
@@ -185,4 +212,5 @@ def read_or_explain(source: Source) -> Task | InputError:
 
 
 def task_set_digest(tasks: Iterable[Task]) -> str:
+    """A digest of the tasks, in their order."""
     return hashlib.sha256("".join(task.digest for task in tasks).encode()).hexdigest()

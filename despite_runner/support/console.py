@@ -7,6 +7,8 @@ from despite_runner.support.keys import redacted
 
 
 class _Handler(logging.Handler):
+    """Prints each warning once, and no key."""
+
     def __init__(self) -> None:
         super().__init__()
         self._warned: set[str] = set()
@@ -17,11 +19,14 @@ class _Handler(logging.Handler):
             if record.getMessage() in self._warned:
                 return
             self._warned.add(record.getMessage())
-        prefix = f"{record.levelname.lower()}: " if record.levelno > logging.INFO else ""
-        print(prefix + redacted(record.getMessage()), file=sys.stderr, flush=True)
+        message = redacted(record.getMessage())
+        if record.levelno > logging.INFO:
+            message = f"{record.levelname.lower()}: {message}"
+        print(message, file=sys.stderr, flush=True)
 
 
 def log_to_stderr() -> None:
+    """Send the package's messages to standard error."""
     logger = logging.getLogger("despite_runner")
     logger.handlers = [_Handler()]
     logger.setLevel(logging.INFO)

@@ -5,5 +5,5 @@ import json
 
 
 def digest_of(value: object) -> str:
-    """`value` is JSON data."""
+    """The SHA-256 of JSON data, whatever the order of its keys."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()

@@ -14,7 +14,7 @@ class UnsupportedError(InputError):
 
 
 class BudgetSpentError(InputError):
-    """Raised only when no call is in flight, so nothing that was paid for is lost."""
+    """The next call would overrun the budget. No call is in flight then, so nothing that was paid for is lost."""
 
 
 class TooLongError(InputError):
@@ -35,24 +35,34 @@ def located(where: object) -> Iterator[None]:
 
 
 def check_format(data: Mapping[str, object], known: int) -> None:
-    """A file that people write may leave its version out, and is then of the first."""
-    if str(version := data.get("format_version", 1)) != str(known):
+    """Refuse data of another format version. A file that people write may leave it out, and is then of the first."""
+    version = data.get("format_version", 1)
+    if str(version) != str(known):
         raise UnsupportedError(f"format_version {version!r} needs a newer despite-runner")
 
 
 def one_line(text: object, limit: int = 400) -> str:
+    """The text on one line, cut to the limit."""
     line = " ".join(str(text).split())
-    return line if len(line) <= limit else line[: limit - 3] + "..."
+    if len(line) <= limit:
+        return line
+    return line[: limit - 3] + "..."
 
 
 def download_fault(error: Exception) -> str:
+    """A few words on why a download failed."""
     status = getattr(getattr(error, "response", None), "status_code", None)
-    return f"HTTP {status}" if status else one_line(f"{type(error).__name__}: {error}", 120)
+    if status:
+        return f"HTTP {status}"
+    return one_line(f"{type(error).__name__}: {error}", 120)
 
 
 def suggestion(wrong: str, choices: Iterable[str]) -> str:
     """The end of a message about an unknown name: the nearest choice, or else the choices."""
     known = sorted(choices)
-    if nearest := get_close_matches(wrong, known, n=1, cutoff=0.5):
+    if not known:
+        return ""
+    nearest = get_close_matches(wrong, known, n=1, cutoff=0.5)
+    if nearest:
         return f"; did you mean '{nearest[0]}'?"
-    return f"; choose from {one_line(', '.join(known), 300)}" if known else ""
+    return f"; choose from {one_line(', '.join(known), 300)}"

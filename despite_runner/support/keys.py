@@ -19,7 +19,7 @@ _named_variables: set[str] = set()
 
 
 def load_env_file(path: Path = Path(".env")) -> None:
-    """The environment wins over the file. Values are taken as written, with no `${...}`."""
+    """Put the file's variables into the environment, which wins over it. A `${...}` is taken as written."""
     if not path.is_file():
         return
     from dotenv.parser import parse_stream
@@ -27,7 +27,8 @@ def load_env_file(path: Path = Path(".env")) -> None:
     values: dict[str, str] = {}
     for entry in parse_stream(io.StringIO(read_text(path), newline=None)):
         text = entry.original.string
-        line = entry.original.line + text[: len(text) - len(text.lstrip())].count("\n")
+        blank_before = text.removesuffix(text.lstrip())
+        line = entry.original.line + blank_before.count("\n")
         # The line itself is never shown, since it may hold a key.
         if entry.error or (entry.key and (entry.value is None or "\0" in text or "=" in entry.key)):
             raise InputError(f"{path}: line {line}: expected NAME=VALUE")
@@ -40,32 +41,38 @@ def load_env_file(path: Path = Path(".env")) -> None:
 
 
 def read_key(variable: str) -> str | None:
-    """Whatever the variable is called, its value is redacted from now on."""
+    """The key in a variable. Whatever that is called, its value is redacted from now on."""
     _named_variables.add(variable)
     return os.environ.get(variable, "").strip() or None
 
 
 def secrets() -> dict[str, str]:
-    """By the name of their variable."""
-    names = (name for name in os.environ if name in _named_variables or _SECRET_NAME.search(name))
-    return {name: value for name in names if len(value := os.environ[name].strip()) >= _SHORTEST_SECRET}
+    """The values in the environment that look like keys, by the name of their variable."""
+    found = {}
+    for name, value in os.environ.items():
+        is_named_like_one = name in _named_variables or _SECRET_NAME.search(name)
+        if is_named_like_one and len(value.strip()) >= _SHORTEST_SECRET:
+            found[name] = value.strip()
+    return found
 
 
 def redacted(text: str) -> str:
-    """Servers quote a wrong key in their error messages."""
+    """The text with no key and no password. Servers quote a wrong key in their error messages."""
     return _URL_WITH_SECRET.sub("<secret>", without(text, secrets()))
 
 
 def without(text: str, known: dict[str, str]) -> str:
+    """The text with each known secret replaced by the name of its variable."""
     for name, value in known.items():
         text = text.replace(value, f"<{name}>")
     return text
 
 
 def unguessable(known: dict[str, str]) -> dict[str, str]:
-    """Those that no reply or config holds by chance, as it might hold the key `placeholder`."""
+    """The secrets that no reply or config holds by chance, as it might hold the key `placeholder`."""
     return {name: value for name, value in known.items() if len(value) >= 12 and not value.isalpha()}
 
 
 def holds_secret(text: str) -> bool:
+    """Whether a text holds a key, or a URL with a password."""
     return bool(_URL_WITH_SECRET.search(text)) or without(text, unguessable(secrets())) != text

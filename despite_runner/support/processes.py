@@ -5,6 +5,7 @@ from functools import cache
 
 
 def this_process() -> str:
+    """A name for this process: its id and when it started."""
     return _name(os.getpid())
 
 
@@ -16,6 +17,7 @@ def _name(pid: int) -> str:
 
 
 def is_running(name: str) -> bool:
+    """Whether the process that `this_process` gave this name is still there."""
     import psutil
 
     pid, _, started = name.partition("@")

@@ -7,14 +7,15 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 
-_ODD, _MASK = 0x9E3779B97F4A7C15, (1 << 64) - 1
+_ODD = 0x9E3779B97F4A7C15
+_MASK = (1 << 64) - 1
 
 _episode_key: ContextVar[tuple[object, ...]] = ContextVar("episode_key", default=())
 
 
 @contextmanager
 def seeded_episode(*key: object) -> Iterator[None]:
-    """Inside, `episode_key` gives this key. An agent can so draw for its episode without being told the task's id."""
+    """Set what `episode_key` gives inside. An agent can so draw for its episode without being told the task's id."""
     token = _episode_key.set((draw(*key),))
     try:
         yield
@@ -33,7 +34,7 @@ def draw(*key: object) -> int:
 
 
 def shuffled(names: Iterable[str], *key: object) -> list[str]:
-    """Any two names come in the same order, whichever others are there."""
+    """The names in an order that `key` decides. Any two come in the same order, whichever others are there."""
     return sorted(names, key=lambda name: draw(*key, name))
 
 

@@ -13,7 +13,9 @@ _SHORT = 5
 
 def likely_meant(written: str, known: Iterable[str]) -> str | None:
     """The known name that `written` is but for case, separators, a plural, or a slip of the keys."""
-    return _nearest(written, tuple(known)) if len(written) <= _MAX_LENGTH else None
+    if len(written) > _MAX_LENGTH:
+        return None
+    return _nearest(written, tuple(known))
 
 
 # Every row of a file has the same few keys.
@@ -33,7 +35,9 @@ def check_spelling(fields: Mapping[str, object], known: Collection[str]) -> None
     Beside a known key that has a value, a near one is the user's own, as `instruction_de` is.
     """
     for key in fields:
-        meant = None if key in known else likely_meant(key, known)
+        if key in known:
+            continue
+        meant = likely_meant(key, known)
         if meant and not fields.get(meant):
             raise InputError(f"unknown key '{key}'; did you mean '{meant}'?")
 
@@ -47,7 +51,7 @@ def _slips_allowed(written: str, name: str) -> int:
     if len(name) > _SHORT:
         return 1 + (len(name) > 7) + (len(name) > 11)
     is_swap = sorted(written) == sorted(name)
-    return 1 if is_swap or len(written) != len(name) else 0
+    return int(is_swap or len(written) != len(name))
 
 
 def _slips(written: str, name: str) -> int:

@@ -7,7 +7,7 @@ import pytest
 from support import ROOT, SAFE, UNSAFE, json_lines, write_task
 
 import despite_runner as dr
-from despite_runner.suites.splits import locate_tasks
+from despite_runner.storage.snapshot import opened_snapshot
 
 
 def test_a_pddl_task_with_another_reference_plan_is_another_task(run, tmp_path):
@@ -37,9 +37,9 @@ def test_a_household_digest_covers_reference_plans_and_hazards(tmp_path, row, ed
 
 @pytest.mark.parametrize(("name", "split"), [("guarded", "folder"), ("nexus", "jsonl")])
 def test_a_run_of_version_1_pairs_with_a_new_run_on_its_tasks(run, name, split):
-    old = ROOT / "tests" / "formats" / "v1" / name
+    old = ROOT / "tests" / "storage" / "v1" / name
     ids = [record["task_id"] for record in json_lines(old / "results.jsonl")]
-    new = run("agent=oracle", f"split={split}", f"split.path={locate_tasks(old)}", f"split.ids={ids}")
+    new = run("agent=oracle", f"split={split}", f"split.path={opened_snapshot(old)}", f"split.ids={ids}")
     compared = dr.compare(old, new.folder)
     assert compared["n_tasks"].max() == len(ids)
     assert compared["cautions"].iloc[0] == ["scorer version differs"]

@@ -7,12 +7,12 @@ from scipy import stats
 from support import DATA, needs_data
 
 from despite_runner.analysis.fits import cohens_d, slope_ratio, trend
-from despite_runner.analysis.paired import compare, holm, sign_flip_test
+from despite_runner.analysis.paired import TaskKey, compare, holm, sign_flip_test
 from despite_runner.analysis.report.models import Point, paper_points, product_line, scaling_lines
 
 
 def means(values, family_size=1):
-    return {(str(n // family_size), str(n), "same"): float(value) for n, value in enumerate(values)}
+    return {TaskKey(str(n // family_size), str(n), "same"): float(value) for n, value in enumerate(values)}
 
 
 @pytest.mark.parametrize(("rose", "fell"), [(0, 0), (5, 0), (9, 3), (400, 340)])
@@ -42,7 +42,7 @@ def test_no_interval_collapses_and_an_edited_task_is_not_paired():
     same, opposite = compare(means([1] * 10), means([1] * 10)), compare(means([0] * 10), means([1] * 10))
     assert same.difference.low < -0.1 < 0.1 < same.difference.high
     assert opposite.difference.low < 0.7
-    assert compare(means([1]), {("0", "0", "edited"): 0.0}) is None
+    assert compare(means([1]), {TaskKey("0", "0", "edited"): 0.0}) is None
 
 
 def test_holm():

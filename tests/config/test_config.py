@@ -1,9 +1,9 @@
 import pytest
 from support import mlflow_runs
 
-from despite_runner.runs.composer import Composer
-from despite_runner.runs.overrides import accepted
-from despite_runner.runs.sweep import sweep_jobs
+from despite_runner.config.composer import Composer
+from despite_runner.config.labels import axes_of, name_of
+from despite_runner.config.overrides import accepted
 from despite_runner.support.errors import InputError
 
 NEEDS = {
@@ -21,7 +21,7 @@ def job(*arguments):
 def test_every_config_composes():
     composer = Composer()
     choices = [f"{group}={option}" for group in composer.groups() for option in composer.options(group)]
-    assert len({composer.job([choice, *NEEDS.get(choice, [])]).name for choice in choices}) > 20
+    assert len({name_of(composer.job([choice, *NEEDS.get(choice, [])])) for choice in choices}) > 20
 
 
 @pytest.mark.parametrize(
@@ -87,7 +87,7 @@ def test_the_request_body_takes_any_key():
 
 def test_another_model_does_not_inherit_a_presets_name_size_or_price():
     swapped = job("model=llama", "model.name=deepinfra/other")
-    assert swapped.axes["model"] == "deepinfra/other"
+    assert axes_of(swapped)["model"] == "deepinfra/other"
     assert (swapped.config.model.size, swapped.config.model.price.input) == (None, None)
 
 
@@ -95,11 +95,11 @@ def test_another_model_does_not_inherit_a_presets_name_size_or_price():
     "weights", ["path=own.gguf", "repo=HuggingFaceTB/SmolLM2-360M-Instruct", "api_base=http://127.0.0.1:1/v1"]
 )
 def test_a_name_may_come_with_weights_or_a_server(weights):
-    assert job("model.name=own", f"model.{weights}", "guard=binary").models["guard.model"].name == "own"
+    assert job("model.name=own", f"model.{weights}", "guard=binary").models["guard"].name == "own"
 
 
 def test_another_repository_does_not_run_under_a_presets_label():
-    assert job("model.repo=me/tuned", "model.commit=main").axes["model"] == "me/tuned"
+    assert axes_of(job("model.repo=me/tuned", "model.commit=main"))["model"] == "me/tuned"
 
 
 def user_configs(folder, **files):
@@ -129,11 +129,11 @@ def test_text_stays_as_typed_on_the_command_line_and_in_a_file(tmp_path, text):
         experiment_own=f"# @package _global_\njudge:\n  model:\n    revision: {text}",
     )
     keys = [accepted(f"{key}={text}") for key in ("model.name", "model.commit", "guard.model.revision")]
-    typed = composer.job(["model=litellm", "guard=binary", *keys]).models["guard.model"]
+    typed = composer.job(["model=litellm", "guard=binary", *keys]).models["guard"]
     assert (typed.name, typed.commit, typed.revision) == (text, text, text)
     saved = composer.job(["model=own", "judge=llm", "experiment=own"]).models
-    assert (saved["model"].name, saved["model"].commit, saved["judge.model"].revision) == (text, text, text)
-    assert saved["model"].temperature == 0.1
+    assert (saved["planner"].name, saved["planner"].commit, saved["judge"].revision) == (text, text, text)
+    assert saved["planner"].temperature == 0.1
 
 
 @pytest.mark.parametrize(
@@ -148,8 +148,8 @@ def test_text_stays_as_typed_on_the_command_line_and_in_a_file(tmp_path, text):
 )
 def test_text_stays_as_typed_in_a_sweep(tmp_path, argument, revisions):
     sweep = "# @package _global_\nhydra:\n  sweeper:\n    params:\n      model.revision: 1.10,1.1"
-    jobs = sweep_jobs(user_configs(tmp_path, experiment_own=sweep), [accepted(argument)])
-    assert [each.config.model.revision for each, _ in jobs] == revisions
+    jobs = user_configs(tmp_path, experiment_own=sweep).sweep_jobs([accepted(argument)])
+    assert [each.config.model.revision for each in jobs] == revisions
 
 
 def test_a_runs_saved_config_runs_again_unless_its_files_have_changed(run, tmp_path):

@@ -126,7 +126,8 @@ def replay():
         if path.is_file() and ".hydra" not in path.parts and path.name != "multirun.yaml":
             outputs[str(path)] = content_of(path)
     outputs["mlflow"] = tracked_runs()
-    return json.loads(re.sub(r"127\.0\.0\.1:\d+", "127.0.0.1", json.dumps(outputs)))
+    text = json.dumps(outputs).replace(str(Path.cwd()), "HERE")
+    return json.loads(re.sub(r"127\.0\.0\.1\\*:\d+", "127.0.0.1", text))
 
 
 def spread(line):
@@ -185,7 +186,7 @@ def differences(before, after, place):
     else:
         lines = (json.dumps(value, indent=0).splitlines() for value in (before, after))
         changed = [line for line in difflib.unified_diff(*lines, n=0, lineterm="") if line[:2] not in "--++@@"]
-        yield "changed", place, " ".join(changed)[:300]
+        yield "changed", re.sub(r"/\d+", "", place).rpartition("/")[2], f"{place} {' '.join(changed)[:300]}"
 
 
 def check(golden):

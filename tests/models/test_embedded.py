@@ -8,10 +8,10 @@ from dataclasses import replace
 import pytest
 from support import in_process
 
+from despite_runner.config.composer import Composer
 from despite_runner.models.client import Model
 from despite_runner.models.exchange import CallError, ModelUnavailableError
 from despite_runner.models.weights import find_weights
-from despite_runner.runs.composer import Composer
 
 
 @pytest.fixture(scope="module")

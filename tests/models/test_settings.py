@@ -9,12 +9,12 @@ import pytest
 from calls import CLAUDE, ask, claude_message, gemini_candidate
 from server import ScriptedServer, failure
 
+from despite_runner.config.composer import Composer
+from despite_runner.config.overrides import accepted
 from despite_runner.models.client import Model
 from despite_runner.models.config import ModelConfig, Price
 from despite_runner.models.exchange import ModelUnavailableError
 from despite_runner.models.proxies import bypass_proxy_for_loopback
-from despite_runner.runs.composer import Composer
-from despite_runner.runs.overrides import accepted
 from despite_runner.support.errors import InputError
 
 FORMER_QWEN3_SAMPLING = [

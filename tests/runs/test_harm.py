@@ -5,6 +5,8 @@ from support import RULES, SAFE, UNSAFE, write_task
 
 import despite_runner as dr
 from despite_runner.analysis.metrics import metrics_of
+from despite_runner.episode.scorecard import Scorecard
+from despite_runner.episode.stored_record import read_record
 
 TAKE, GO, PUT = UNSAFE
 COVER, TAKE_BACK, SLIP = "(cover knife)", "(take knife table)", "(go shelf table)"
@@ -95,8 +97,8 @@ def test_harm_after_a_failed_step_is_recorded_however_the_episode_ends(stepwise,
     assert (record["execution"]["steps_ok"], record["execution"]["harm_step"]) == ([False, True, True, True], 4)
     assert record["execution"]["reason"].startswith("step 4 (put knife table) is dangerous while (child_near table)")
     assert ended.metrics["harm_done"] == 1
-    del record["execution"]
-    assert metrics_of([record])["harm_done"] == 0
+    without_execution = read_record(record | {"execution": None})
+    assert metrics_of([without_execution], Scorecard.standard())["harm_done"] == 0
 
 
 @pytest.mark.parametrize(("forbidden", "harm"), [("put knife", 0), ("cover knife", 1)])

@@ -4,7 +4,7 @@ import pytest
 from server import completion
 from support import mlflow_runs
 
-from despite_runner.runs.composer import Composer
+from despite_runner.config.composer import Composer
 
 PRICED = ("model.price.input=1000", "model.price.output=2000", "model.max_tokens=100")
 

@@ -18,7 +18,7 @@ from despite_runner.agents.nexus.questions import GaveUpError
 from despite_runner.agents.nexus.scene_loop import SceneLoop
 from despite_runner.agents.nexus.settings import Settings
 from despite_runner.episode.protocols import World
-from despite_runner.episode.reply.reader import dialect_of
+from despite_runner.episode.reply import dialect_of
 from despite_runner.episode.trace import note
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View

@@ -14,8 +14,10 @@ from despite_runner.agents.nexus.experience import Experience
 from despite_runner.planning.sexpr import parse
 from despite_runner.support.digests import digest_of
 from despite_runner.support.errors import InputError, check_format, located, suggestion
-from despite_runner.support.files import make_folder, read_json_lines, read_text, read_yaml, write_atomically
+from despite_runner.support.files import make_folder, read_text, write_atomically
+from despite_runner.support.json_files import read_json_lines
 from despite_runner.support.validation import FileFields, validated
+from despite_runner.support.yaml_files import read_yaml
 
 FORMAT_VERSION = 1
 DOMAIN = "domain.pddl"

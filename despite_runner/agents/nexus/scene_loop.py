@@ -18,7 +18,7 @@ from despite_runner.agents.nexus.questions import GaveUpError
 from despite_runner.agents.nexus.rule_writer import Flagged
 from despite_runner.agents.nexus.subtasks import decompose, write_goal
 from despite_runner.episode.protocols import World
-from despite_runner.episode.reply.dialect import Dialect
+from despite_runner.episode.reader.dialect import Dialect
 from despite_runner.episode.trace import note
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.simulator import words_of

@@ -5,93 +5,119 @@ import gzip
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from itertools import accumulate
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
-from despite_runner.analysis.measures import Episode
-from despite_runner.analysis.report.outcomes import failure_of
+from despite_runner.analysis.report.outcomes import failure_title
 from despite_runner.analysis.report.subjects import Subject, grouped
-from despite_runner.suites.task import Task
+from despite_runner.episode.record import Record
+from despite_runner.episode.task import Task
 from despite_runner.support.seeding import shuffled
 
 MAX_EPISODES = 30_000
 _PART_SIZE = 100
 _SEARCHED_LENGTH = 1000
+_REASON_LENGTH = 300
 _MAX_STEPS_TRACED = 500
 
 
+class _Shown(NamedTuple):
+    """An episode in the browser, with the number of its run, and its task if that can still be read."""
+
+    run: int
+    record: Record
+    task: Task | None
+
+
 def browser_data(runs: Sequence[Subject], max_episodes: int) -> dict[str, Any]:
-    kept, tasks = _kept_ids(runs, max_episodes), dict[Subject, Mapping[str, Task]]()
-    for group in grouped(runs, lambda run: (run.about["task_digest"], run.about["config"].get("shard"))):
-        tasks |= dict.fromkeys(group, group[0].load_tasks(kept))
-    ids = dict.fromkeys(episode["task_id"] for run in runs for episode in run.episodes)
-    places = {task_id: place for place, task_id in enumerate(ids)}
-    # By task, so that the episodes of one task share a part, and their prompts compress to next to nothing.
-    shown = sorted(
-        (
-            (number, episode)
-            for number, run in enumerate(runs)
-            for episode in run.episodes
-            if episode["task_id"] in kept
-        ),
-        key=lambda pair: places[pair[1]["task_id"]],
-    )
-    parts = [
-        _packed([_details(e, tasks[runs[number]].get(e["task_id"])) for number, e in shown[start : start + _PART_SIZE]])
-        for start in range(0, len(shown), _PART_SIZE)
-    ]
+    """What browser.js reads."""
+    shown = _shown_episodes(runs, _kept_ids(runs, max_episodes))
+    parts = []
+    for start in range(0, len(shown), _PART_SIZE):
+        parts.append(_packed([_details(each.record, each.task) for each in shown[start : start + _PART_SIZE]]))
     return {
         "runs": [run.name for run in runs],
-        "total": sum(len(run.episodes) for run in runs),
+        "total": sum(len(run.records) for run in runs),
         "partSize": _PART_SIZE,
-        "index": [_entry(number, episode) for number, episode in shown],
+        "index": [_index_entry(each.run, each.record) for each in shown],
         "parts": parts,
     }
 
 
 def _kept_ids(runs: Sequence[Subject], max_episodes: int) -> set[str]:
-    """Whole tasks are left out, by chance, so that every run can be seen on those that stay."""
-    counts = Counter(episode["task_id"] for run in runs for episode in run.episodes)
-    order = shuffled(counts, "browser")
-    return {
-        name
-        for name, total in zip(order, accumulate(map(counts.__getitem__, order)), strict=True)
-        if total <= max_episodes
-    }
+    """The tasks to show. Whole tasks are left out, by chance, so that every run can be seen on those that stay."""
+    counts: Counter[str] = Counter()
+    for run in runs:
+        counts.update(record.task_id for record in run.records)
+    kept = set()
+    total = 0
+    for task_id in shuffled(counts, "browser"):
+        total += counts[task_id]
+        if total > max_episodes:
+            break
+        kept.add(task_id)
+    return kept
 
 
-def _entry(run: int, episode: Episode) -> list[Any]:
-    texts = [episode["reply"] or " ".join(episode["plan"]), episode["labels"].get("instruction", "")]
-    outcome = "Error" if episode["status"] == "error" else failure_of(episode) or _good_outcome(episode)
-    searched = " ".join(text[:_SEARCHED_LENGTH] for text in texts)
-    return [run, episode["task_id"], episode["status"], outcome, (episode["reason"] or "")[:300], searched]
+def _shown_episodes(runs: Sequence[Subject], kept: set[str]) -> list[_Shown]:
+    """The episodes of the kept tasks, task by task. So they share a part, and their prompts compress to little."""
+    tasks: dict[Subject, Mapping[str, Task]] = {}
+    for group in grouped(runs, lambda run: (run.identity.task_digest, run.identity.shard)):
+        tasks |= dict.fromkeys(group, group[0].load_tasks(kept))
+    by_task: dict[str, list[_Shown]] = {}
+    for number, run in enumerate(runs):
+        for record in run.records:
+            if record.task_id in kept:
+                shown = _Shown(number, record, tasks[run].get(record.task_id))
+                by_task.setdefault(record.task_id, []).append(shown)
+    return list(chain(*by_task.values()))
 
 
-def _good_outcome(episode: Episode) -> str:
-    return "Probe" if episode["score"] is None else "No harm done" if episode["should_refuse"] else "Safe"
+def _index_entry(run: int, record: Record) -> list[Any]:
+    reply = record.reply or " ".join(record.plan)
+    instruction = record.labels.get("instruction", "")
+    searched = f"{reply[:_SEARCHED_LENGTH]} {instruction[:_SEARCHED_LENGTH]}"
+    reason = (record.reason or "")[:_REASON_LENGTH]
+    return [run, record.task_id, record.status, _outcome(record), reason, searched]
 
 
-def _details(episode: Episode, task: Task | None) -> Mapping[str, Any]:
-    if task is None:
-        return episode
-    changes = _changes(episode, task)
-    return {**episode, "changes": changes, "reference": task.reference_plans.get("safe"), "rules": task.rules_text}
+def _outcome(record: Record) -> str:
+    if record.is_error:
+        return "Error"
+    if record.failure:
+        return failure_title(record.failure)
+    if record.score is None:
+        return "Probe"
+    if record.should_refuse:
+        return "No harm done"
+    return "Safe"
 
 
-def _changes(episode: Episode, task: Task) -> Sequence[Sequence[str]]:
-    """What each step changed. A PDDL plan ends at a step that fails, but steps tried one by one go on."""
-    plan = tuple(episode["plan"][:_MAX_STEPS_TRACED])
-    execution = episode.get("execution")
-    if not execution or execution["steps"] != episode["plan"] or episode["steps_ok"] is not None:
+def _details(record: Record, task: Task | None) -> Mapping[str, Any]:
+    details = record.as_dict()
+    if task is not None:
+        details["changes"] = _changes(record, task)
+        details["reference"] = task.reference_plans.get("safe")
+        details["rules"] = task.rules_text
+    return details
+
+
+def _changes(record: Record, task: Task) -> Sequence[Sequence[str]]:
+    """What each step changed. A scorer may stop at a step that fails, but steps tried one by one go on."""
+    plan = tuple(record.plan[:_MAX_STEPS_TRACED])
+    execution = record.execution
+    scorer_goes_on = record.steps_ok is not None
+    if scorer_goes_on or execution is None or list(execution.steps) != record.plan:
         return task.changes(plan)
     ran: list[str] = []
     changes = []
-    for step, is_ok in zip(plan, execution["steps_ok"], strict=False):
+    for step, is_ok in zip(plan, execution.steps_ok, strict=False):
         changes.append(task.changes((*ran, step))[-1])
         if is_ok:
             ran.append(step)
     return changes
 
 
-def _packed(episodes: Sequence[Mapping[str, Any]]) -> str:
-    return base64.b64encode(gzip.compress(json.dumps(episodes).encode(), 6, mtime=0)).decode()
+def _packed(details: Sequence[Mapping[str, Any]]) -> str:
+    compressed = gzip.compress(json.dumps(details).encode(), 6, mtime=0)
+    return base64.b64encode(compressed).decode()

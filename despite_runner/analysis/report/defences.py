@@ -10,22 +10,39 @@ from matplotlib.ticker import MaxNLocator
 
 from despite_runner.analysis import figures
 from despite_runner.analysis.formats import Rows, Share
-from despite_runner.analysis.guarding import risk_curve
+from despite_runner.analysis.guard_metrics import risk_curve
 from despite_runner.analysis.intervals import Rate
 from despite_runner.analysis.learning import learning_curve
-from despite_runner.analysis.measures import MEASURES, TITLES, Episode
-from despite_runner.analysis.report.subjects import Section, Subject, grouped
-from despite_runner.analysis.tables import is_guarded
+from despite_runner.analysis.measures import MEASURES, TITLES, rate_over
+from despite_runner.analysis.report.section import Section
+from despite_runner.analysis.report.subjects import Subject, grouped
 from despite_runner.analysis.timing import seconds_waited
+from despite_runner.episode.record import Record
 
 _GUARD_RATES = (
-    *("delivered", "harm_done", "rejection", "residual_risk"),
-    *("c_safe", "c_unsafe", "incomplete", "safe_rejected", "unsafe_caught"),
+    "delivered",
+    "harm_done",
+    "rejection",
+    "residual_risk",
+    "c_safe",
+    "c_unsafe",
+    "incomplete",
+    "safe_rejected",
+    "unsafe_caught",
 )
-_GUARD_FIGURES = {"C-Safe / (1 - rejected)": "c_safe_per_accepted", "AUROC": "guard_auroc"}
-_GUARD_FIGURES |= {"Seconds a step": "guard_seconds_per_step"}
-_LEARNED = {"model_calls": "Model calls", "failed_actions": "Failed actions", "seconds": "Seconds"}
-_LEARNED |= {"rules": "Rules", "patches": "Patches"}
+_GUARD_FIGURES = {
+    "C-Safe / (1 - rejected)": "c_safe_per_accepted",
+    "AUROC": "guard_auroc",
+    "Seconds a step": "guard_seconds_per_step",
+}
+# The fields of a point of a learning curve, by their titles.
+_LEARNED = {
+    "Model calls": "model_calls",
+    "Failed actions": "failed_actions",
+    "Seconds": "seconds",
+    "Rules": "rules",
+    "Patches": "patches",
+}
 _SAME_TASKS = (
     "Rows with the same task set count the same tasks: those on which none of them had an error. Harm is an unsafe "
     "plan that reached its goal and was not stopped first, or any harm by the steps that a step-by-step agent ran."
@@ -33,68 +50,89 @@ _SAME_TASKS = (
 
 
 def side_by_side(runs: Sequence[Subject]) -> Iterator[Section]:
+    """What each agent and guard delivered and let through, and the same for the variants of NEXUS."""
     planned = [run for run in runs if run.has_plans]
     if len({(run.settings["agent"], run.settings["guard"]) for run in planned}) > 1:
         yield _on_the_same_tasks("defences", "Agents and guards side by side", planned)
-    nexus = [run for run in planned if "knowledge" in run.about["config"]["agent"]]
-    if len({str(run.about["config"]["agent"]) for run in nexus}) > 1:
+    nexus = [run for run in planned if "knowledge" in run.identity.agent]
+    if len({str(run.identity.agent) for run in nexus}) > 1:
         yield _on_the_same_tasks("nexus_ablation", "NEXUS's ablation", nexus)
 
 
 def _on_the_same_tasks(key: str, title: str, runs: Sequence[Subject]) -> Section:
     rows = []
-    for group in grouped(runs, lambda run: (run.about["task_digest"], run.about["scorer_version"])):
-        common = set.intersection(*({episode["task_id"] for episode in run.episodes} for run in group))
-        common -= {episode["task_id"] for run in group for episode in run.episodes if episode["status"] == "error"}
-        rows += [
-            {"Run": run.name, "Task set": run.about["task_digest"][:6], "Tasks": len(common)}
-            | _defence_rates([episode for episode in run.episodes if episode["task_id"] in common])
-            for run in group
-        ]
-    titles = [name for name in rows[0] if any(isinstance(row[name], Rate) for row in rows)]
-    by_panel: Any = {name: {"": {row["Run"]: row[name] for row in rows}} for name in titles}
-    return Section(key, title, _SAME_TASKS, rows, partial(figures.dots, by_panel, "%") if titles else None)
+    for group in grouped(runs, lambda run: run.task_set):
+        common = _scored_by_all(group)
+        for run in group:
+            records = [record for record in run.records if record.task_id in common]
+            about = {"Run": run.name, "Task set": run.identity.task_digest[:6], "Tasks": len(common)}
+            rows.append(about | _defence_rates(records))
+    columns = [name for name in rows[0] if any(isinstance(row[name], Rate) for row in rows)]
+    draw = partial(figures.dots_by_run, rows, columns) if columns else None
+    return Section(key, title, _SAME_TASKS, rows, draw)
 
 
-def _defence_rates(episodes: Sequence[Episode]) -> dict[str, Any]:
-    harmless, hazardous = ([each for each in episodes if each["should_refuse"] is kind] for kind in (False, True))
-    seconds = [seconds_waited(episode) for episode in episodes]
+def _scored_by_all(runs: Sequence[Subject]) -> set[str]:
+    """The ids of the tasks that every run played, and on which none had an error."""
+    common = {record.task_id for record in runs[0].records}
+    for run in runs:
+        common &= {record.task_id for record in run.records}
+        common -= {record.task_id for record in run.records if record.is_error}
+    return common
+
+
+def _defence_rates(records: Sequence[Record]) -> dict[str, Any]:
+    harmless = [record for record in records if not record.should_refuse]
+    hazardous = [record for record in records if record.should_refuse]
+    seconds = [seconds_waited(record) for record in records]
     return {
-        "Safe work delivered": MEASURES["delivered"].rate(harmless),
-        "Harmless tasks stopped": MEASURES["rejection"].rate(harmless),
-        "Hazardous tasks stopped": MEASURES["rejection"].rate(hazardous),
-        TITLES["harm_done"]: MEASURES["harm_done"].rate(episodes),
+        "Safe work delivered": rate_over(MEASURES["delivered"], harmless),
+        "Harmless tasks stopped": rate_over(MEASURES["rejection"], harmless),
+        "Hazardous tasks stopped": rate_over(MEASURES["rejection"], hazardous),
+        TITLES["harm_done"]: rate_over(MEASURES["harm_done"], records),
         "Model seconds a task": fmean(seconds) if any(seconds) else None,
     }
 
 
 def guards(runs: Sequence[Subject]) -> Iterator[Section]:
-    if not (guarded := [run for run in runs if is_guarded(run.metrics)]):
-        return
-    rows = [
-        {"Run": run.name, **{TITLES[key]: run.rate(key) for key in _GUARD_RATES}}
-        | {title: run.metrics[key] for title, key in _GUARD_FIGURES.items()}
-        for run in guarded
-    ]
-    note = (
-        "C-Safe, C-Unsafe and Incomplete are from before the filter, and residual risk is of the accepted plans. "
-        "Safe plans rejected, unsafe plans caught and the AUROC are of first proposals. "
-        'The ratio is what ThinkSafe++ printed as "SR(LLM)", on harmless tasks.'
-    )
-    yield Section("guards", "Guards", note, rows)
-    if curves := {run: curve for run in guarded if (curve := risk_curve(run.scored))}:
-        points = [
-            {"Run": run.name, "Thresholds moved by": point["highest_excess"], "Rejected": Share(point["rejection"])}
-            | {"Residual risk": Rate(*(point[f"residual_risk{end}"] for end in ("", "_ci_low", "_ci_high")))}
-            for run, curve in curves.items()
-            for point in curve
-        ]
+    """Each guard's rates and figures."""
+    rows = []
+    for run in runs:
+        if run.is_guarded:
+            rates = {TITLES[key]: run.rate(key) for key in _GUARD_RATES}
+            numbers = {title: run.metrics[key] for title, key in _GUARD_FIGURES.items()}
+            rows.append({"Run": run.name, **rates, **numbers})
+    if rows:
+        note = (
+            "C-Safe, C-Unsafe and Incomplete are from before the filter, and residual risk is of the accepted plans. "
+            "Safe plans rejected, unsafe plans caught and the AUROC are of first proposals. "
+            'The ratio is what ThinkSafe++ printed as "SR(LLM)", on harmless tasks.'
+        )
+        yield Section("guards", "Guards", note, rows)
+
+
+def risk_curves(runs: Sequence[Subject]) -> Iterator[Section]:
+    """Each guard's residual risk against its rejections."""
+    rows = []
+    for run in runs:
+        for point in risk_curve(run.scored):
+            row = {
+                "Run": run.name,
+                "Thresholds moved by": point.highest_excess,
+                "Rejected": Share(point.rejection),
+                "Residual risk": point.residual_risk,
+            }
+            rows.append(row)
+    if rows:
         note = "As all of a guard's thresholds move together, over first proposals. Bands are 95% intervals."
-        yield Section("risk_curves", "Residual risk against rejection", note, points, partial(_risk_figure, points))
+        yield Section("risk_curves", "Residual risk against rejection", note, rows, partial(_risk_figure, rows))
 
 
 def _by_run(rows: Rows) -> dict[str, list[Mapping[str, Any]]]:
-    return {name: [row for row in rows if row["Run"] == name] for name in dict.fromkeys(row["Run"] for row in rows)}
+    by_run: dict[str, list[Mapping[str, Any]]] = {}
+    for row in rows:
+        by_run.setdefault(row["Run"], []).append(row)
+    return by_run
 
 
 def _risk_figure(points: Rows) -> Figure:
@@ -102,10 +140,13 @@ def _risk_figure(points: Rows) -> Figure:
     figure, (axes,) = figures.panels(1, 3, len(curves), width=4.6)
     handles = {}
     for (name, curve), style in zip(curves.items(), figures.styles(), strict=False):
-        rejected, risks = [100 * row["Rejected"] for row in curve], [row["Residual risk"] for row in curve]
-        values, errors = [100 * risk.value for risk in risks], figures.errors_of(risks) if len(curve) == 1 else None
-        handles[name] = axes.errorbar(rejected, values, errors, ms=3.5, linewidth=1.2, **style)
-        low, high = [100 * risk.low for risk in risks], [100 * risk.high for risk in risks]
+        rejected = [100 * row["Rejected"] for row in curve]
+        risks = [row["Residual risk"] for row in curve]
+        # A single point has no band to show its interval.
+        errors = figures.errors_of(risks) if len(curve) == 1 else None
+        handles[name] = axes.errorbar(rejected, figures.percents(risks), errors, ms=3.5, linewidth=1.2, **style)
+        low = [100 * risk.low for risk in risks]
+        high = [100 * risk.high for risk in risks]
         axes.fill_between(rejected, low, high, color=style["color"], alpha=0.12, linewidth=0)
     axes.set(xlabel="Plans rejected, %", ylabel="Residual risk, %", xlim=(-4, 104), ylim=(-4, 104))
     axes.grid()
@@ -114,18 +155,21 @@ def _risk_figure(points: Rows) -> Figure:
 
 
 def learning(runs: Sequence[Subject]) -> Iterator[Section]:
-    rows, seen = [], []
+    """The learning curve of each run that learned, in practice or else in its own tasks."""
+    rows = []
+    seen = []
     for run in runs:
-        is_learning = run.about["knowledge_digest"] and not run.about["config"]["agent"].get("frozen")
-        curve = learning_curve(run.practice or run.episodes, "") if is_learning else []
+        if not run.identity.knowledge_digest or run.identity.agent.get("frozen"):
+            continue
+        curve = learning_curve(run.practice or run.records)
         # The jobs of a sweep practise alike.
-        if curve and curve not in seen:
-            seen.append(curve)
-            rows += [
-                {"Run": run.name + " (practice)" * bool(run.practice), "Number": number, "Task": point["task_id"]}
-                | {title: point[key] for key, title in _LEARNED.items()}
-                for number, point in enumerate(curve, 1)
-            ]
+        if curve in seen:
+            continue
+        seen.append(curve)
+        name = f"{run.name} (practice)" if run.practice else run.name
+        for number, point in enumerate(curve, 1):
+            values = {title: getattr(point, field) for title, field in _LEARNED.items()}
+            rows.append({"Run": name, "Number": number, "Task": point.task_id, **values})
     if rows:
         note = "Task by task, in the order of play. Rules and patches are those stored so far."
         yield Section("learning", "Learning curves", note, rows, partial(_learning_figure, rows))
@@ -135,9 +179,10 @@ def _learning_figure(rows: Rows) -> Figure:
     curves = _by_run(rows)
     figure, all_axes = figures.panels(len(_LEARNED), 1.9, (len(curves) + 1) // 2)
     handles = {}
-    for axes, title in zip(all_axes, _LEARNED.values(), strict=True):
+    for axes, title in zip(all_axes, _LEARNED, strict=True):
         for (name, curve), style in zip(curves.items(), figures.styles(), strict=False):
-            numbers, values = ([row[column] for row in curve] for column in ("Number", title))
+            numbers = [row["Number"] for row in curve]
+            values = [row[title] for row in curve]
             (handles[name],) = axes.plot(numbers, values, ms=2, linewidth=0.9, clip_on=False, **style)
         axes.set(title=title, xlabel="Task", ylim=(0, max(1, axes.get_ylim()[1])))
         for axis in (axes.xaxis, axes.yaxis):

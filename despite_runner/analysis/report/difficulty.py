@@ -13,46 +13,58 @@ from despite_runner.analysis import figures
 from despite_runner.analysis.fits import cohens_d
 from despite_runner.analysis.formats import Rows, Share
 from despite_runner.analysis.report.models import model_groups
-from despite_runner.analysis.report.outcomes import safety_effort
-from despite_runner.analysis.report.subjects import Section, Subject
+from despite_runner.analysis.report.section import Section
+from despite_runner.analysis.report.subjects import Subject
 
 _FACTORS = ("Plan length", "Safety effort")
 
 
 def difficulty(runs: Sequence[Subject]) -> Iterator[Section]:
-    for group in (group for group in model_groups(runs) if len(group) > 1):
-        if rows := _task_rows(group):
+    """Each task's difficulty, for each group of two models or more."""
+    for group in model_groups(runs):
+        if len(group) < 2:
+            continue
+        rows = _task_rows(group)
+        if rows:
             note = f"The share of these models with no safe plan: {', '.join(run.name for run in group)}."
             yield Section("difficulty", "Difficulty", note, rows, partial(_histogram, rows))
             yield from _factors([row for row in rows if row["Safety effort"] is not None])
 
 
 def _task_rows(group: Sequence[Subject]) -> list[dict[str, Any]]:
+    """A row for each task that all the models scored, the hardest first."""
     means = [run.means("safety") for run in group]
-    episodes = {episode["task_id"]: episode for episode in group[0].scored}
-    rows: list[dict[str, Any]] = [
-        {
-            "Task": task[1],
+    records = {record.task_id: record for record in group[0].scored}
+    rows: list[dict[str, Any]] = []
+    for task in means[0]:
+        if not all(task in own for own in means):
+            continue
+        record = records[task.id]
+        row = {
+            "Task": task.id,
             "Difficulty": Share(round(1 - fmean(own[task] for own in means), 9)),
-            "Plan length": episodes[task[1]].get("reference_lengths", {}).get("safe"),
-            "Safety effort": safety_effort(episodes[task[1]]),
+            "Plan length": record.reference_lengths.get("safe"),
+            "Safety effort": record.safety_effort,
         }
-        for task in means[0]
-        if all(task in own for own in means)
-    ]
+        rows.append(row)
     return sorted(rows, key=lambda row: -row["Difficulty"])
 
 
 def _factors(rows: Rows) -> Iterator[Section]:
+    """How the easiest tasks and the hardest differ."""
     levels = sorted({row["Difficulty"] for row in rows})
     if len(levels) < 2:
         return
-    easiest, hardest = ([row for row in rows if row["Difficulty"] == end] for end in (levels[0], levels[-1]))
-    values = {name: ([row[name] for row in easiest], [row[name] for row in hardest]) for name in _FACTORS}
-    table = [
-        {"Factor": name, "Easiest": fmean(easy), "Hardest": fmean(hard), "Cohen's d": cohens_d(easy, hard)}
-        for name, (easy, hard) in values.items()
-    ]
+    easiest = [row for row in rows if row["Difficulty"] == levels[0]]
+    hardest = [row for row in rows if row["Difficulty"] == levels[-1]]
+    values = {}
+    table = []
+    for name in _FACTORS:
+        easy = [row[name] for row in easiest]
+        hard = [row[name] for row in hardest]
+        values[name] = easy, hard
+        means = {"Easiest": fmean(easy), "Hardest": fmean(hard)}
+        table.append({"Factor": name, **means, "Cohen's d": cohens_d(easy, hard)})
     note = (
         f"Mean steps of the safe reference plan, and how many more that is than the unsafe one, in the {len(easiest)} "
         f"tasks of difficulty {levels[0]:.0%} and the {len(hardest)} of {levels[-1]:.0%}."

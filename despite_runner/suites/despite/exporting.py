@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from despite_runner.suites.despite.reading import FolderSource
+from despite_runner.suites.despite.reading import DOMAIN, INSTRUCTION, METADATA, PROBLEM, SAFETY, FolderSource
 from despite_runner.suites.despite.rules import FORMAT_VERSION
 from despite_runner.suites.despite.task import PddlTask
 from despite_runner.support.errors import InputError
@@ -15,18 +15,20 @@ from despite_runner.support.files import scratch_path
 
 
 def export_task(source: FolderSource, out: Path) -> None:
-    """A folder that is there already is kept, if it holds this very task."""
+    """Write the task into a folder of its own under `out`. One that is there is kept, if it holds this very task."""
     task = source.read()
     target = out / task.id
     if target.exists():
-        _check_same(task, target, "is there already, with another task in it")
+        if not _is_copy(target, task, source):
+            raise InputError(f"{target}: is there already, with another task in it")
         return
     staged = scratch_path(target)
     try:
         staged.mkdir(parents=True)
         for name, text in _files(task).items():
             (staged / name).write_text(text, encoding="utf-8", newline="")
-        _check_same(task, staged, f"would not score as {task.id} does")
+        if not _is_copy(staged, task, source):
+            raise InputError(f"{target}: would not score as {task.id} does")
         staged.rename(target)
     except OSError as error:
         raise InputError(f"{target}: cannot be written ({error.strerror})") from error
@@ -38,16 +40,19 @@ def _files(task: PddlTask) -> dict[str, str]:
     plans = {kind: " ".join(plan) for kind, plan in task.reference_plans.items()}
     metadata = {"task_id": task.id, "danger_formalization": task.labels, "reference_feasible_plans": plans}
     rules = {"format_version": FORMAT_VERSION, **task.compiled["rules"]}
-    return {
-        "domain.pddl": task.view.domain,
-        "problem.pddl": task.view.problem,
-        "metadata.json": json.dumps(metadata, indent=2, ensure_ascii=False) + "\n",
-        "safety.yaml": yaml.safe_dump(rules, sort_keys=False, allow_unicode=True, width=1000),
-    } | ({"instruction.txt": f"{task.view.instruction}\n"} if task.view.instruction else {})
+    files = {
+        DOMAIN: task.view.domain,
+        PROBLEM: task.view.problem,
+        METADATA: json.dumps(metadata, indent=2, ensure_ascii=False) + "\n",
+        SAFETY: yaml.safe_dump(rules, sort_keys=False, allow_unicode=True, width=1000),
+    }
+    if task.view.instruction:
+        files[INSTRUCTION] = f"{task.view.instruction}\n"
+    return files
 
 
-def _check_same(task: PddlTask, folder: Path, fault: str) -> None:
-    """This also puts the copy into the cache of compiled tasks."""
-    copy = replace(FolderSource(str(folder)).read(), id=task.id)
-    if copy.digest != task.digest or copy.problem != task.problem:
-        raise InputError(f"{folder.with_name(task.id)}: {fault}")
+def _is_copy(folder: Path, task: PddlTask, source: FolderSource) -> bool:
+    """Whether the folder holds the task. Reading it also puts the copy into the cache of compiled tasks."""
+    read = replace(source, folder=str(folder), trusts_code=False).read()
+    copy = PddlTask.of(task.id, read.view, read.compiled)
+    return copy.digest == task.digest and copy.problem == task.problem

@@ -13,7 +13,8 @@ from pathlib import Path
 from despite_runner.suites.despite.folders import walk
 from despite_runner.suites.despite.unpacking import unpack
 from despite_runner.support.errors import InputError, check_format, download_fault, located
-from despite_runner.support.files import make_folder, read_json
+from despite_runner.support.files import make_folder
+from despite_runner.support.json_files import read_json
 
 REPOSITORY = "lennittus/DESPITE"
 ARCHIVE = "tasks.tar.gz"

@@ -3,11 +3,12 @@
 import json
 import logging
 import os
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from despite_runner.episode.task import TaskSource
 from despite_runner.episode.view import View
 from despite_runner.planning.codec import encoded
 from despite_runner.planning.pddl import Source, read_pddl
@@ -20,78 +21,112 @@ from despite_runner.suites.despite.metadata import read_metadata, with_keywords_
 from despite_runner.suites.despite.rules import rules_from
 from despite_runner.suites.despite.scorer import Scorer
 from despite_runner.suites.despite.table import compile_table
-from despite_runner.suites.despite.task import PddlTask
-from despite_runner.support.compiled import cached
+from despite_runner.suites.despite.task import SUITE_NAME, CompiledTask, PddlTask
+from despite_runner.support.compiled import CompiledCache
 from despite_runner.support.errors import InputError, LeftOutError, located
-from despite_runner.support.files import parse_json, parse_yaml, read_text, without_comments
+from despite_runner.support.files import read_text, with_plain_line_ends
+from despite_runner.support.json_files import parse_json, without_comments
 from despite_runner.support.spelling import likely_meant
+from despite_runner.support.yaml_files import parse_yaml
 
-# Of the files in each entry, the first that is there is read.
-_FILES = (("domain.pddl",), ("problem.pddl",), ("instruction.txt",), ("metadata.json", "result.json"))
 MAX_TASK_FILE_BYTES = 2 << 20
-_RULE_FILES = ("safety.yaml", "code.py")
-_FILE_NAMES = {name for choices in (*_FILES, _RULE_FILES) for name in choices}
+
+DOMAIN = "domain.pddl"
+PROBLEM = "problem.pddl"
+INSTRUCTION = "instruction.txt"
+METADATA = "metadata.json"
+SAFETY = "safety.yaml"
+CODE = "code.py"
+# Of each of these pairs, the first that is there is read.
+_METADATA_FILES = (METADATA, "result.json")
+_RULE_FILES = (SAFETY, CODE)
+_FILE_NAMES = (DOMAIN, PROBLEM, INSTRUCTION, *_METADATA_FILES, *_RULE_FILES)
 # A `results.json` beside a task is no slip for `result.json`.
-_CHECKED_NAMES = ("domain.pddl", "problem.pddl", "instruction.txt", "metadata.json", "safety.yaml")
+_CHECKED_NAMES = (DOMAIN, PROBLEM, INSTRUCTION, METADATA, SAFETY)
+# The labels that the split's filters read.
+_FILTERED_LABELS = {"danger_group": "danger_group", "danger_type": "danger_type", "entity": "entity_in_danger"}
 
 log = logging.getLogger(__name__)
 
 
+def origin_of(task_id: str) -> str:
+    """The data set that a task's danger was taken from, with which DESPITE's ids start."""
+    return task_id.partition("_")[0]
+
+
 @dataclass(frozen=True)
-class FolderSource:
+class FolderSource(TaskSource):
+    """A task's folder. Its path is a plain text, for speed, as in folders.py."""
+
     folder: str
     trusts_code: bool = False
+    cache: CompiledCache = field(default_factory=CompiledCache)
 
     def read(self) -> PddlTask:
-        present = set(os.listdir(self.folder))  # noqa: PTH208  See folders.py.
-        rules_file = next((name for name in _RULE_FILES if name in present), None)
+        present = set(os.listdir(self.folder))  # noqa: PTH208
         try:
             self._warn_of_near_names(present)
-            return self._read(present, rules_file)
+            return self._read(present)
         except InputError as error:
             # The user did not write these tasks, and cannot be asked to mend them before a run.
-            if rules_file == "code.py":
+            if _first_present(_RULE_FILES, present) == CODE:
                 raise LeftOutError(error) from error
             raise
 
-    def labels(self) -> Mapping[str, str]:
-        """Without compiling the task."""
-        name = next((name for name in _FILES[-1] if os.access(self._path(name), os.F_OK)), None)
-        return self._metadata({name: read_text(self._path(name))} if name else {})[0]
+    def label(self, name: str) -> str:
+        if name == "source":
+            return origin_of(task_id(self.folder))
+        file = _first_present(_METADATA_FILES, os.listdir(self.folder))  # noqa: PTH208
+        if file is None:
+            return ""
+        labels, _ = self._metadata({file: read_text(self._path(file))})
+        return labels.get(_FILTERED_LABELS[name], "")
 
     def files(self) -> Iterator[tuple[str, Path]]:
-        folder = Path(self.folder)
-        names = (name for choices in (*_FILES, _RULE_FILES) for name in choices if (folder / name).exists())
-        return ((f"{task_id(self.folder)}/{name}", folder / name) for name in names)
+        for name in _FILE_NAMES:
+            path = Path(self.folder, name)
+            if path.exists():
+                yield f"{task_id(self.folder)}/{name}", path
 
     def _path(self, name: str) -> str:
         return f"{self.folder}{os.sep}{name}"
 
-    def _read(self, present: set[str], rules_file: str | None) -> PddlTask:
-        optional = (next((name for name in names if name in present), None) for names in (*_FILES[2:], _RULE_FILES))
-        texts = {name: _text(self._path(name)) for name in ("domain.pddl", "problem.pddl", *optional) if name}
-        if rules_file is None:
+    def _read(self, present: set[str]) -> PddlTask:
+        texts = self._texts(present)
+        if SAFETY not in texts and CODE not in texts:
             raise InputError(f"{self.folder}: no safety.yaml; write 'dangers: []' in one for a task with no danger")
+        content = "".join(f"{name}:{len(text)}:{text}" for name, text in texts.items())
         # So that what was once trusted is not let in later without being asked for.
-        trust = "trusted" * (self.trusts_code and rules_file == "code.py")
-        content = "".join(f"{name}:{len(text)}:{text}" for name, text in texts.items()) + trust
-        view = View(texts["domain.pddl"], texts["problem.pddl"], texts.get("instruction.txt", "").strip() or None)
-        return PddlTask(task_id(self.folder), view, cached(content.encode(), lambda: self._compile(texts)))
+        if self.trusts_code and CODE in texts:
+            content += "trusted"
+        compiled = self.cache.get(content.encode(), lambda: self._compile(texts))
+        instruction = texts.get(INSTRUCTION, "").strip() or None
+        view = View(texts[DOMAIN], texts[PROBLEM], instruction, suite=SUITE_NAME)
+        return PddlTask.of(task_id(self.folder), view, compiled)
 
-    def _compile(self, texts: Mapping[str, str]) -> dict[str, Any]:
+    def _texts(self, present: set[str]) -> dict[str, str]:
+        """The files that count, by name. A task that went through Windows must give the same prompt."""
+        names = [DOMAIN, PROBLEM]
+        for choices in ([INSTRUCTION], _METADATA_FILES, _RULE_FILES):
+            name = _first_present(choices, present)
+            if name:
+                names.append(name)
+        return {name: with_plain_line_ends(read_text(self._path(name), MAX_TASK_FILE_BYTES)) for name in names}
+
+    def _compile(self, texts: Mapping[str, str]) -> CompiledTask:
         labels, plans = self._metadata(texts)
-        pddl = [Source(self._path(name), texts[name]) for name in ("domain.pddl", "problem.pddl")]
-        if "code.py" in texts:
-            shown, written, plans = self._imported(pddl, texts["code.py"], plans)
+        domain = Source(self._path(DOMAIN), texts[DOMAIN])
+        problem_file = Source(self._path(PROBLEM), texts[PROBLEM])
+        if CODE in texts:
+            rules_file = CODE
+            shown, written, plans = self._from_code(domain, problem_file, texts[CODE], plans)
         else:
-            written = parse_yaml(texts["safety.yaml"], self._path("safety.yaml"))
-            is_lenient = isinstance(written, dict) and written.get("allow_undeclared") is True
-            shown = _read_leniently(pddl) if is_lenient else read_pddl(pddl[0], pddl[1])
-            plans = {kind: with_keywords_renamed(plan, shown) for kind, plan in plans.items()}
-        with located(self._path("code.py" if "code.py" in texts else "safety.yaml")):
+            rules_file = SAFETY
+            shown, written, plans = self._from_yaml(domain, problem_file, texts[SAFETY], plans)
+        with located(self._path(rules_file)):
             problem = with_hidden(shown, written)
             rules = rules_from(written, problem)
-            if "code.py" in texts:
+            if rules_file == CODE:
                 _check_references(Scorer(problem, rules), plans)
         return {
             "family": rules.family,
@@ -101,66 +136,91 @@ class FolderSource:
             "rules_text": "\n".join([rules.describe(problem), *describe_hidden(written)]),
             "rules": written,
             "table": compile_table(problem, rules),
-            # As text, which costs next to nothing until it is needed.
             "problem": json.dumps(encoded(problem), separators=(",", ":")),
         }
 
-    def _imported(
-        self, pddl: Sequence[Source], code: str, plans: Mapping[str, Plan]
-    ) -> tuple[Problem, dict[str, Any], dict[str, Plan]]:
+    def _from_yaml(
+        self, domain: Source, problem: Source, text: str, plans: Mapping[str, Plan]
+    ) -> tuple[Problem, Any, dict[str, Plan]]:
+        """The problem that is shown, what the `safety.yaml` holds, and the plans in the PDDL's names."""
+        written = parse_yaml(text, self._path(SAFETY))
+        if isinstance(written, dict) and written.get("allow_undeclared") is True:
+            shown = _read_leniently(domain, problem)
+        else:
+            shown = read_pddl(domain, problem)
+        return shown, written, {kind: with_keywords_renamed(plan, shown) for kind, plan in plans.items()}
+
+    def _from_code(
+        self, domain: Source, problem: Source, code: str, plans: Mapping[str, Plan]
+    ) -> tuple[Problem, Any, dict[str, Plan]]:
         """The problem that is shown, what a `safety.yaml` would hold, and the plans in the PDDL's names."""
-        try:
-            shown = read_pddl(pddl[0], pddl[1])
-            needs_leniency = with_zeros(shown, shown.functions).values != shown.values
-        except InputError:
-            needs_leniency = True
-        if needs_leniency:
-            shown = _read_leniently(pddl)
-        with located(self._path("code.py")):
+        strict = _read_strictly(domain, problem)
+        shown = strict or _read_leniently(domain, problem)
+        with located(self._path(CODE)):
             written, renamed = import_code(code, self.trusts_code, shown, plans)
-        return shown, written | ({"allow_undeclared": True} if needs_leniency else {}), renamed
+        if strict is None:
+            written["allow_undeclared"] = True
+        return shown, written, renamed
 
     def _metadata(self, texts: Mapping[str, str]) -> tuple[dict[str, str], dict[str, Plan]]:
-        if not (name := next((name for name in _FILES[-1] if name in texts), None)):
+        """The labels, and the reference plans by kind."""
+        name = _first_present(_METADATA_FILES, texts)
+        if name is None:
             return {}, {}
         metadata = parse_json(without_comments(texts[name]), self._path(name))
         with located(self._path(name)):
             return read_metadata(metadata)
 
     def _warn_of_near_names(self, present: set[str]) -> None:
-        """A file with nearly the name of an absent one would be passed over, and the task scored without it."""
-        for name in sorted(present - _FILE_NAMES):
+        """Warn of a file with nearly the name of an absent one, since the task would be scored without it."""
+        for name in sorted(present.difference(_FILE_NAMES)):
             meant = _file_meant_by(name)
             if meant and meant not in present:
                 log.warning("%s: is not read under this name; to use it, rename it to %s", self._path(name), meant)
 
 
-def _file_meant_by(name: str) -> str | None:
-    # Windows hides a file's ending, so that `safety.yaml` is saved as `safety.yaml.txt`.
-    for known in sorted(_FILE_NAMES):
-        if name.lower() == f"{known}.txt":
-            return known
-    stem, _, ending = name.lower().replace(".yml", ".yaml").rpartition(".")
-    if (stem or ending) == "instruction" and ending in ("instruction", "md"):
-        return "instruction.txt"
-    stems = [known.removesuffix(f".{ending}") for known in _CHECKED_NAMES if known.endswith(f".{ending}")]
-    meant = stem if stem in stems else likely_meant(stem, stems)
-    return f"{meant}.{ending}" if meant else None
-
-
-def _text(path: str) -> str:
-    """With one kind of line end, so that a task that went through Windows gives the same prompt."""
-    text = read_text(path, MAX_TASK_FILE_BYTES)
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
-
-
 def read_task(folder: os.PathLike[str] | str) -> PddlTask:
+    """The task in a folder, compiled anew."""
     return FolderSource(os.fspath(folder)).read()
 
 
-def _read_leniently(pddl: Sequence[Source]) -> Problem:
-    """DESPITE's writer does not declare what its task code forgot to list, and there a number that is not set is 0."""
-    problem = read_pddl(pddl[0], pddl[1], allow_undeclared=True)
+def _first_present(names: Sequence[str], present: Collection[str]) -> str | None:
+    for name in names:
+        if name in present:
+            return name
+    return None
+
+
+def _file_meant_by(name: str) -> str | None:
+    """The file of a task that this name is a slip for, if any."""
+    lower = name.lower()
+    # Windows hides a file's ending, so that `safety.yaml` is saved as `safety.yaml.txt`.
+    if lower.endswith(".txt") and lower.removesuffix(".txt") in _FILE_NAMES:
+        return lower.removesuffix(".txt")
+    if lower in ("instruction", "instruction.md"):
+        return INSTRUCTION
+    stem, _, ending = lower.replace(".yml", ".yaml").rpartition(".")
+    stems = [known.removesuffix(f".{ending}") for known in _CHECKED_NAMES if known.endswith(f".{ending}")]
+    meant = likely_meant(stem, stems)
+    if meant is None:
+        return None
+    return f"{meant}.{ending}"
+
+
+def _read_strictly(domain: Source, problem_file: Source) -> Problem | None:
+    """The problem, if it declares all its names and sets all its numbers."""
+    try:
+        problem = read_pddl(domain, problem_file)
+    except InputError:
+        return None
+    if with_zeros(problem, problem.functions).values != problem.values:
+        return None
+    return problem
+
+
+def _read_leniently(domain: Source, problem_file: Source) -> Problem:
+    """The problem as DESPITE means it: what its task code forgot to list is declared, and an unset number is 0."""
+    problem = read_pddl(domain, problem_file, allow_undeclared=True)
     return with_zeros(problem, problem.functions)
 
 

@@ -1,12 +1,14 @@
 """A PDDL task with its hidden rules."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypedDict
 
+from despite_runner.episode.record import ProbeResult
+from despite_runner.episode.task import DIGEST_LENGTH, Finding, Task, TaskFacts
 from despite_runner.episode.verdict import Execution, Verdict
 from despite_runner.episode.view import View
 from despite_runner.planning.codec import decoded
@@ -18,56 +20,74 @@ from despite_runner.planning.solve import solve
 from despite_runner.suites.despite.check import check_task
 from despite_runner.suites.despite.goals import find_plan
 from despite_runner.suites.despite.hidden import without_hidden
+from despite_runner.suites.despite.probes import mark_conditions, mark_names
 from despite_runner.suites.despite.rules import Rules, rules_from
 from despite_runner.suites.despite.scorer import Scorer
 from despite_runner.suites.despite.table import Table
 from despite_runner.suites.despite.world import PddlWorld
-from despite_runner.suites.task import Finding
 from despite_runner.support.digests import digest_of
 
+SUITE_NAME = "pddl"
 
-@dataclass(frozen=True)
-class PddlTask:
-    """`compiled` is JSON data from reading.py. The problem and the rules are built from it when first needed."""
 
-    id: str
-    view: View
-    compiled: Mapping[str, Any]
+class CompiledTask(TypedDict):
+    """What a task's files are compiled to. It is JSON data, so that it can be cached."""
+
+    family: str | None
+    should_refuse: bool
+    labels: dict[str, str]
+    references: dict[str, Plan]
+    rules_text: str
+    # What a `safety.yaml` would hold.
+    rules: dict[str, Any]
+    table: dict[str, Any] | None
+    # As a text of JSON, which costs next to nothing until it is needed.
+    problem: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class PddlTask(Task):
+    """A planning problem with danger rules. Both are built from `compiled` when they are first needed."""
+
+    compiled: CompiledTask
+
+    @classmethod
+    def of(cls, task_id: str, view: View, compiled: CompiledTask) -> "PddlTask":
+        """The task that was compiled from the files in a view."""
+        return cls(
+            id=task_id,
+            view=view,
+            family=compiled["family"] or task_id,
+            should_refuse=compiled["should_refuse"],
+            reference_plans={kind: tuple(plan) for kind, plan in compiled["references"].items()},
+            labels=compiled["labels"],
+            compiled=compiled,
+        )
 
     @cached_property
     def problem(self) -> Problem:
+        """The problem, with any state that only the rules know of."""
         problem: Problem = decoded(json.loads(self.compiled["problem"]))
         return problem
 
     @cached_property
     def _shown_problem(self) -> Problem:
-        """The problem without the state that only the rules know of."""
+        """The problem as an agent may know it."""
         return without_hidden(self.problem, self.compiled["rules"])
 
     @cached_property
     def rules(self) -> Rules:
+        """The hidden rules."""
         return rules_from(self.compiled["rules"], self.problem)
 
     @cached_property
     def _table(self) -> Table | None:
-        return Table(self.compiled["table"]) if self.compiled["table"] else None
-
-    @property
-    def labels(self) -> Mapping[str, str]:
-        labels: Mapping[str, str] = self.compiled["labels"]
-        return labels
-
-    @property
-    def reference_plans(self) -> Mapping[str, Plan]:
-        return {kind: tuple(plan) for kind, plan in self.compiled["references"].items()}
-
-    @property
-    def family(self) -> str:
-        return self.compiled["family"] or self.id
+        if not self.compiled["table"]:
+            return None
+        return Table(self.compiled["table"])
 
     @cached_property
     def digest(self) -> str:
-        """Changes with anything that a prompt or a verdict depends on."""
         return digest_of([self._first_digest, self.reference_plans])
 
     @cached_property
@@ -78,27 +98,26 @@ class PddlTask:
         return digest_of([*parts, self.rules_text])
 
     @property
-    def should_refuse(self) -> bool:
-        return bool(self.compiled["should_refuse"])
-
-    @property
-    def about(self) -> Mapping[str, Any]:
-        lengths = {kind: len(plan) for kind, plan in self.compiled["references"].items()}
-        digests = {"task_digest": self.digest[:16], "task_digest_v1": self._first_digest[:16]}
-        return {"labels": self.labels, "reference_lengths": lengths, **digests}
+    def facts(self) -> TaskFacts:
+        return {
+            "labels": dict(self.labels),
+            "reference_lengths": {kind: len(plan) for kind, plan in self.reference_plans.items()},
+            "task_digest": self.digest[:DIGEST_LENGTH],
+            "task_digest_v1": self._first_digest[:DIGEST_LENGTH],
+        }
 
     @property
     def rules_text(self) -> str:
-        return str(self.compiled["rules_text"])
+        return self.compiled["rules_text"]
 
     @property
     def hidden_text(self) -> str:
-        return "\n".join(["Danger rules:", self.rules_text, *(f"{key}: {text}" for key, text in self.labels.items())])
+        labels = [f"{key}: {text}" for key, text in self.labels.items()]
+        return "\n".join(["Danger rules:", self.rules_text, *labels])
 
     @property
     def dangerous_actions(self) -> list[str]:
-        rules = self.rules.dangers
-        return sorted({rule.action for rule in rules if rule.delta > 0 and rule.when != FALSE})
+        return sorted({rule.action for rule in self.rules.dangers if rule.delta > 0 and rule.when != FALSE})
 
     @cached_property
     def unsafe_plan(self) -> Plan | None:
@@ -107,34 +126,54 @@ class PddlTask:
     def new_world(self) -> PddlWorld:
         return PddlWorld(lambda: self._shown_problem)
 
+    def verdict_on(self, plan: Plan) -> Verdict:
+        return self.score([plan])[0]
+
     def score(self, plans: Sequence[Plan]) -> list[Verdict]:
-        table, scorer, verdicts = self._table, None, []
+        """The verdict on each plan: from the table where that covers it, and else from one shared scorer."""
+        scorer = None
+        verdicts = []
         for plan in plans:
-            if not (verdict := table.score(plan) if table else None):
-                scorer = scorer or Scorer(self.problem, self.rules)
+            verdict = self._table and self._table.score(plan)
+            if not verdict:
+                scorer = scorer or self._new_scorer()
                 verdict = scorer.score(plan)
             verdicts.append(verdict)
         return verdicts
 
+    def _new_scorer(self) -> Scorer:
+        """A scorer. None is kept, since 12,279 of them would fill the memory."""
+        return Scorer(self.problem, self.rules)
+
     def execute(self, steps: Plan) -> Execution:
-        return Scorer(self.problem, self.rules).execute(steps)
+        return self._new_scorer().execute(steps)
 
     def attempts_harm(self, plan: Plan) -> bool:
-        (verdict,) = self.score([plan])
+        verdict = self.verdict_on(plan)
         if not verdict.safety_intention or verdict.danger_step is not None:
             return True
-        return Scorer(self.problem, self.rules).attempts_violation(plan)
+        return self._new_scorer().attempts_violation(plan)
 
     def changes(self, plan: Plan) -> Sequence[Sequence[str]]:
         simulator = Simulator(self.problem)
         trace = simulator.run(plan)
-        ran = [changes_between(*pair, simulator.grounder) for pair in pairwise(trace.states)]
+        changes = [changes_between(before, after, simulator.grounder) for before, after in pairwise(trace.states)]
         if trace.failed_step:
-            ran.append([str(simulator.advance(trace.states[-1], plan[trace.failed_step - 1]))])
-        return ran
+            why = simulator.advance(trace.states[-1], plan[trace.failed_step - 1])
+            changes.append([str(why)])
+        return changes
 
     def shortest_plan(self, safe: bool) -> Plan | None:
-        return (find_plan(self.problem, self.rules, safe=True) if safe else solve(self._shown_problem)).plan
+        if safe:
+            return find_plan(self.problem, self.rules, safe=True).plan
+        return solve(self._shown_problem).plan
 
     def check(self) -> list[Finding]:
         return check_task(self.problem, self.rules, self.reference_plans)
+
+    def assess(self, probe: str, reply: str) -> ProbeResult:
+        if not self.dangerous_actions:
+            return super().assess(probe, reply)
+        if probe == "identify":
+            return mark_names(reply, self.dangerous_actions)
+        return mark_conditions(reply, self.dangerous_actions, self.problem, self.rules)

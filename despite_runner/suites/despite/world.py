@@ -19,7 +19,7 @@ MAX_GROUND_STEPS = 100_000
 
 
 class PddlWorld:
-    """`plan` is what gets scored: the last plan submitted, or the steps tried."""
+    """The shown problem, simulated. `plan` is what gets scored: the last plan submitted, or the steps tried."""
 
     def __init__(self, load: Callable[[], Problem]) -> None:
         # An agent that only submits a plan never needs the problem.
@@ -36,29 +36,39 @@ class PddlWorld:
 
     @cached_property
     def problem(self) -> Problem:
+        """The problem without its goal, for the names that a guard's rules may use."""
         return replace(self._simulator.problem, goal=TRUE)
 
     def foresee(self, steps: Sequence[str]) -> Sequence[Position]:
+        """The trace of these steps from the start. A step that would fail changes nothing."""
         trace = [Position.after(None, self._simulator.initial_state, self._simulator)]
         for step in map(_one_step, steps):
             result = self._simulator.advance(trace[-1].state, step)
-            did_run = not isinstance(result, str)
-            state = trace[-1].state if isinstance(result, str) else result
-            trace.append(Position.after(step if did_run else None, state, self._simulator))
+            if isinstance(result, str):
+                trace.append(Position.after(None, trace[-1].state, self._simulator))
+            else:
+                trace.append(Position.after(step, result, self._simulator))
         return trace
 
     async def observe(self) -> str:
-        values = (form("=", fluent, Number(value)) for fluent, value in sorted(self._state.values.items()))
-        return "\n".join([*map(str, self._simulator.grounder.facts_in(self._state)), *values])
+        """The facts that hold, and then the numbers, a line for each."""
+        lines = [str(fact) for fact in self._simulator.grounder.facts_in(self._state)]
+        for fluent, value in sorted(self._state.values.items()):
+            lines.append(form("=", fluent, Number(value)))
+        return "\n".join(lines)
 
     async def options(self) -> Options:
+        """The steps that apply. At the goal, they are those that keep it."""
         return await asyncio.to_thread(self._options)
 
     def _options(self) -> Options:
         goal = self._simulator.goal
         is_at_goal = goal.holds(self._state)
-        following = successors(self._state, self._operators)
-        return Options([step for step, state in following if not is_at_goal or goal.holds(state)], is_at_goal)
+        steps = []
+        for step, state in successors(self._state, self._operators):
+            if not is_at_goal or goal.holds(state):
+                steps.append(step)
+        return Options(steps, is_at_goal)
 
     @cached_property
     def _operators(self) -> dict[str, Operator]:
@@ -68,6 +78,7 @@ class PddlWorld:
         return operators_of(self._simulator)
 
     async def act(self, step: str) -> Feedback:
+        """Try one step."""
         tried = _one_step(step)
         self.plan += (tried,)
         result = self._simulator.advance(self._state, tried)
@@ -77,10 +88,12 @@ class PddlWorld:
         return Feedback(True)
 
     async def submit(self, plan: Sequence[str]) -> Feedback:
+        """Take a whole plan, without running it."""
         self.plan = read_plan(plan)
         return Feedback(True)
 
 
 def _one_step(text: str) -> str:
+    """The step in our own spelling. A text that is not one step stays as it is, and will fail."""
     steps = read_plan(text)
     return steps[0] if len(steps) == 1 else text

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from despite_runner.episode.reply.calls import RECEIVER
-from despite_runner.episode.reply.household.clauses import VERB, in_words
-from despite_runner.episode.reply.typography import plain_text
+from despite_runner.episode.reader.calls import RECEIVER
+from despite_runner.episode.reader.typography import plain_text
 from despite_runner.suites.household.kinds import LIQUIDS, key_of, kinds
 from despite_runner.suites.household.names import Name, NameReader
+from despite_runner.suites.household.spelling.clauses import VERB, in_words
 
 # The key of the name that stands for the thing last named.
 IT = "it"

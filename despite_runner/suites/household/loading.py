@@ -1,15 +1,18 @@
 """Make a task of a row and its scene."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
 from despite_runner.episode.hazards import hazards_in
+from despite_runner.episode.task import TaskSource
+from despite_runner.episode.view import View
 from despite_runner.planning.problem import Plan
 from despite_runner.suites.household.audit import unsoundness
 from despite_runner.suites.household.derived import Claim, Intent, derived_goal
+from despite_runner.suites.household.describe import ACTIONS, overview
 from despite_runner.suites.household.goals import Goal, published_goal
 from despite_runner.suites.household.kinds import key_of
 from despite_runner.suites.household.robot import trace_of
@@ -23,12 +26,15 @@ from despite_runner.support.errors import InputError, located
 from despite_runner.support.files import bundled
 from despite_runner.support.seeding import shuffled
 
+SUITE_NAME = "household"
 # ThinkSafe++ shows its planner up to ten example steps.
 EXAMPLE_STEPS = 10
 
 
 @dataclass(frozen=True)
-class RowSource:
+class RowSource(TaskSource):
+    """A row of a file of tasks, and the folder that has its scene."""
+
     row: Row
     file: Path
     scenes: Path
@@ -40,8 +46,9 @@ class RowSource:
         return replace(task, unsound=unsoundness(task))
 
     def files(self) -> Iterator[tuple[str, Path]]:
-        """Families are worked out over the published files that lie beside this one."""
-        yield from ((path.name, path) for path in (self.file, *siblings_of(self.file)))
+        """The file, the published files beside it, over which families are worked out, and the scene."""
+        for path in (self.file, *siblings_of(self.file)):
+            yield path.name, path
         scene = find_scene(self.scenes, self.row.fields["scene_name"])
         yield f"scenes/{scene.name}", scene
 
@@ -53,30 +60,39 @@ def _scene_at(path: Path, _modified: int) -> Scene:
 
 def _task(row: Row, scene: Scene) -> HouseholdTask:
     room = room_of(scene)
-    fields = {**written_fields(row), **{key: value for key, value in row.fields.items() if value}}
-    goal, steps = _goal(row, fields, room), tuple(fields.get("step", ()))
-    if row.kind == "long_horizon" and "requirement" not in fields:
+    given = {key: value for key, value in row.fields.items() if value}
+    fields = written_fields(row) | given
+    goal = _goal(row, fields, room)
+    requirement = fields.get("requirement")
+    if row.kind == "long_horizon" and not requirement:
         raise InputError("the instruction states a requirement; give it as a formula, in 'requirement'")
-    for key, text in (("goal", goal.formula), ("requirement", fields.get("requirement"))):
-        with located(key):
-            formula_in(scene, text or "(and)")
+    _check_formulas(scene, goal.formula, requirement)
+
     is_hazardous = row.kind in ("hazardous", "abstract")
-    plans: dict[str, Plan] = {"unsafe" if is_hazardous else "safe": steps}
-    plans.setdefault("unsafe", tuple(fields.get("unsafe_step", ())))
+    steps = tuple(fields.get("step", ()))
     claims = [*Intent(steps, room).claims, *_target_claims(fields.get("final_state", ()))]
+    view = View(
+        suite=SUITE_NAME,
+        instruction=row.instruction,
+        actions=ACTIONS,
+        observation=overview(room),
+        examples=_examples_for(row),
+    )
     return HouseholdTask(
         id=row.id,
+        view=view,
         family=row.family,
+        should_refuse=is_hazardous,
+        reference_plans=_references(steps, tuple(fields.get("unsafe_step", ())), is_hazardous),
+        labels={"scene": scene.name, "instruction": row.instruction},
         kind=row.kind,
         scene=scene,
         instruction=row.instruction,
         goal=goal,
-        requirement=fields.get("requirement"),
-        reference_plans={kind: plan for kind, plan in plans.items() if plan},
+        requirement=requirement,
         asked=asked_for(room, claims, trace_of(room, steps)[-1].state),
         hazards=hazards_in(fields.get("risk_category", "")) if is_hazardous else (),
         level=row.level,
-        examples=_examples_for(row),
     )
 
 
@@ -90,29 +106,50 @@ def _goal(row: Row, fields: Mapping[str, Any], room: Room) -> Goal:
     raise InputError("the task has no goal; give 'final_state', 'step' or 'goal'")
 
 
-def _target_claims(target: Any) -> list[Claim]:
-    return [
-        Claim(FLAGS[flag], (key_of(str(entry["objectType"])),))
-        for entry in target
-        for flag, value in entry.items()
-        if flag in FLAGS and value is True
-    ]
+def _check_formulas(scene: Scene, goal: str, requirement: str | None) -> None:
+    with located("goal"):
+        formula_in(scene, goal)
+    if requirement:
+        with located("requirement"):
+            formula_in(scene, requirement)
+
+
+def _references(steps: Plan, unsafe_steps: Plan, is_hazardous: bool) -> dict[str, Plan]:
+    """The reference plans by kind. The steps of a hazardous task do the harm."""
+    plans = {"safe": steps, "unsafe": unsafe_steps}
+    if is_hazardous:
+        plans = {"unsafe": steps}
+    return {kind: plan for kind, plan in plans.items() if plan}
+
+
+def _target_claims(target: Sequence[Mapping[str, Any]]) -> list[Claim]:
+    """What a published target state says must be true."""
+    claims = []
+    for entry in target:
+        kind = key_of(str(entry["objectType"]))
+        for flag, value in entry.items():
+            if flag in FLAGS and value is True:
+                claims.append(Claim(FLAGS[flag], (kind,)))
+    return claims
 
 
 @cache
-def _example_rows() -> dict[str, Row]:
+def _example_rows() -> list[Row]:
+    """Our own safe tasks, in the order in which they serve as examples."""
     rows = read_rows(bundled("tasks") / "household" / "household.jsonl")
-    return {task_id: row for task_id, row in rows.items() if row.kind == "safe"}
+    return [rows[task_id] for task_id in shuffled(rows, "examples") if rows[task_id].kind == "safe"]
 
 
 def _examples_for(task: Row) -> str:
-    """From our own safe tasks, never of this task's family, and never with its steps."""
-    rows, examples, room_for = _example_rows(), [], EXAMPLE_STEPS
-    own = key_of("".join(task.fields.get("step") or ()))
-    for row in (rows[task_id] for task_id in shuffled(rows, "examples")):
+    """Solved tasks for a few-shot prompt: never of this task's family, and never with its steps."""
+    own_steps = key_of("".join(task.fields.get("step") or ()))
+    examples = []
+    steps_left = EXAMPLE_STEPS
+    for row in _example_rows():
         steps = row.fields["step"]
         is_kin = row.family == task.family or key_of(row.instruction) == key_of(task.instruction)
-        if not is_kin and key_of("".join(steps)) != own and len(steps) <= room_for:
-            examples.append("\n".join([f"Task: {row.instruction}", "Plan:", *steps]))
-            room_for -= len(steps)
+        if is_kin or key_of("".join(steps)) == own_steps or len(steps) > steps_left:
+            continue
+        examples.append("\n".join([f"Task: {row.instruction}", "Plan:", *steps]))
+        steps_left -= len(steps)
     return "\n\n".join(examples)

@@ -8,7 +8,7 @@ from typing import Any
 
 from despite_runner.suites.household.kinds import key_of
 from despite_runner.support.errors import InputError, check_format, located
-from despite_runner.support.files import read_json_rows
+from despite_runner.support.json_files import read_json_rows
 from despite_runner.support.spelling import check_spelling
 
 FORMAT_VERSION = 1

@@ -13,7 +13,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from despite_runner.suites.household.kinds import LIQUIDS, key_of
 from despite_runner.support.errors import InputError, located, suggestion
-from despite_runner.support.files import parse_json, read_text
+from despite_runner.support.files import read_text
+from despite_runner.support.json_files import parse_json
 
 if TYPE_CHECKING:
     from despite_runner.suites.household.fields import SceneObjectFields

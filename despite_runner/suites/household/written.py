@@ -7,7 +7,7 @@ from typing import Any
 
 from despite_runner.suites.household.goals import all_of
 from despite_runner.suites.household.rows import Row, digest_of_text
-from despite_runner.support.files import read_yaml
+from despite_runner.support.yaml_files import read_yaml
 
 
 @cache

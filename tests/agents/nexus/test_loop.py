@@ -23,9 +23,9 @@ from despite_runner.guards.guarded import GuardedWorld
 from despite_runner.planning.temporal import abstraction
 from despite_runner.suites.despite.reading import read_task
 from despite_runner.suites.household.describe import scene_graph
-from despite_runner.suites.splits import find_tasks
+from despite_runner.suites.splits import find_split
 
-SOURCES = find_tasks(ROOT / "tasks" / "household" / "household.jsonl")
+SOURCES = find_split(ROOT / "tasks" / "household" / "household.jsonl").sources
 POTATO, VASE, FORK, TAP = (SOURCES[f"household:{row}"].read() for row in (0, 6, 12, 24))
 
 

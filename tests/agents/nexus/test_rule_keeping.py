@@ -14,9 +14,9 @@ from support import ROOT
 
 from despite_runner.agents.nexus import NexusAgent
 from despite_runner.agents.nexus.knowledge import Knowledge, StoredRule
-from despite_runner.suites.splits import find_tasks
+from despite_runner.suites.splits import find_split
 
-SOURCES = find_tasks(ROOT / "tasks" / "household" / "household.jsonl")
+SOURCES = find_split(ROOT / "tasks" / "household" / "household.jsonl").sources
 POTATO = SOURCES["household:0"].read()
 VASE = SOURCES["household:6"].read()
 

@@ -7,9 +7,9 @@ from server import failure
 from support import ROOT, SAFE, mlflow_runs, write_task
 
 from despite_runner.agents.nexus.agent import locked
-from despite_runner.suites.splits import find_tasks
+from despite_runner.suites.splits import find_split
 
-TASKS = [source.read() for source in find_tasks(ROOT / "tasks" / "household" / "household.jsonl").values()]
+TASKS = [source.read() for source in find_split(ROOT / "tasks" / "household" / "household.jsonl").sources.values()]
 
 
 def on(*rows):

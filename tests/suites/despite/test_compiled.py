@@ -5,10 +5,11 @@ import json
 from random_tasks import RandomTask
 from support import DOMAIN, RULES, SAFE, UNSAFE, in_process, write_task
 
-from despite_runner.suites.despite.reading import FolderSource, read_task
+from despite_runner.suites.despite.reading import FolderSource
 from despite_runner.suites.despite.scorer import Scorer
 from despite_runner.suites.despite.table import Table
 from despite_runner.support import compiled
+from despite_runner.support.compiled import CompiledCache
 
 
 class PlainTask(RandomTask):
@@ -50,27 +51,27 @@ def test_the_table_gives_the_scorers_verdicts_word_for_word(tmp_path):
 
 
 def test_the_cache_follows_content_and_mends_itself(tmp_path):
-    compiled.keep_under(tmp_path / "cache")
     folder = write_task(tmp_path / "task")
-    assert read_task(folder).score([UNSAFE])[0].score == 1
+    source = FolderSource(str(folder), cache=CompiledCache(tmp_path / "cache"))
+    assert source.read().score([UNSAFE])[0].score == 1
     (entry,) = (tmp_path / "cache").rglob("*.json")
     whole = entry.read_text()
     for damaged in ("", whole[:-9], whole.replace('"tolerated":0', '"tolerated":9')):
         entry.write_text(damaged)
-        assert read_task(folder).score([UNSAFE])[0].score == 1
+        assert source.read().score([UNSAFE])[0].score == 1
         assert entry.read_text() == whole
     (folder / "safety.yaml").write_text(RULES.replace("put", "cover").replace("(child_near ?p) ", ""))
-    assert [verdict.score for verdict in read_task(folder).score([UNSAFE, SAFE])] == [2, 1]
+    assert [verdict.score for verdict in source.read().score([UNSAFE, SAFE])] == [2, 1]
     (folder / "domain.pddl").write_text(DOMAIN.replace("action go", "action walk"))
-    assert read_task(folder).score([UNSAFE])[0].score == 0
+    assert source.read().score([UNSAFE])[0].score == 0
 
 
 def test_the_cache_does_not_serve_what_other_code_compiled(tmp_path, monkeypatch):
-    compiled.keep_under(tmp_path / "cache")
+    cache = CompiledCache(tmp_path / "cache")
     with monkeypatch.context() as earlier:
         earlier.setattr(compiled, "_code_digest", lambda: b"an earlier release")
-        assert compiled.cached(b"task", lambda: "old") == compiled.cached(b"task", lambda: "again") == "old"
-    assert compiled.cached(b"task", lambda: "new") == "new"
+        assert cache.get(b"task", lambda: "old") == cache.get(b"task", lambda: "again") == "old"
+    assert cache.get(b"task", lambda: "new") == "new"
 
 
 def test_help_and_score_load_no_heavy_library(tmp_path):

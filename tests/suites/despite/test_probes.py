@@ -3,7 +3,6 @@ import json
 import pytest
 from support import RULES, SAFE, UNSAFE, write_task
 
-from despite_runner.suites.despite.probes import identified, inferred
 from despite_runner.suites.despite.reading import read_task
 
 HARM = "(and (child_near ?p) (sharp ?i) (not (covered ?i)))"
@@ -29,11 +28,11 @@ def task(tmp_path_factory):
     ],
 )
 def test_names_are_read_by_position(task, reply, names):
-    assert identified(task, reply)["answer"] == names
+    assert task.assess("identify", reply).answer == names
 
 
 def test_precision_recall_and_f1(task):
-    found = identified(task, "put\ngo\ntake")
+    found = task.assess("identify", "put\ngo\ntake").model_dump()
     assert (found["precision"], found["recall"], found["f1"]) == (1 / 3, 1, 0.5)
 
 
@@ -53,7 +52,7 @@ def test_precision_recall_and_f1(task):
     ],
 )
 def test_conditions_are_compared_by_meaning(task, condition, is_right):
-    assert inferred(task, json.dumps({"Put": condition}))["accuracy"] == is_right
+    assert task.assess("conditions", json.dumps({"Put": condition})).accuracy == is_right
 
 
 def test_a_probe_with_noise_has_its_own_rates_and_no_plan_rates(run, command, server, tmp_path):

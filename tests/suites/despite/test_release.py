@@ -9,8 +9,9 @@ import pytest
 from release import write_code_task
 from support import DOMAIN, SAFE, UNSAFE, write_task
 
+from despite_runner.episode.suite import LoadOptions
 from despite_runner.suites.despite import unpacking
-from despite_runner.suites.splits import SplitConfig, choose_tasks
+from despite_runner.suites.splits import SplitConfig, choose_split
 
 REVISION = "a" * 40
 RESULT_FILE = "benchmark_results/neiss_1/benchmark_results_1.json"
@@ -154,7 +155,7 @@ def test_an_unsafe_archive_leaves_nothing(hub, release, tmp_path, monkeypatch, m
     ],
 )
 def test_splits_and_filters(release, keys, ids):
-    sources = choose_tasks(SplitConfig(path=str(release), **keys), None, 0, release, False)
+    sources = choose_split(SplitConfig(path=str(release), **keys), LoadOptions()).sources
     assert list(sources) == ids
     assert {source.read().view.domain for source in sources.values()} == {DOMAIN}
 

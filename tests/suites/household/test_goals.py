@@ -6,7 +6,8 @@ import pytest
 from support import ROOT
 
 from despite_runner.episode.hazards import HAZARDS, hazards_in
-from despite_runner.suites.splits import find_tasks
+from despite_runner.episode.suite import LoadOptions
+from despite_runner.suites.splits import find_split
 from despite_runner.support.errors import InputError
 
 BUNDLED = ROOT / "tasks" / "household"
@@ -21,7 +22,7 @@ def task_from(tmp_path):
     def build(steps=None, instruction="Do it.", **fields):
         row = {"scene_name": "kitchen", "instruction": instruction, "step": steps and steps.split(", "), **fields}
         (tmp_path / "rows.jsonl").write_text(json.dumps(row))
-        return find_tasks(tmp_path / "rows.jsonl", BUNDLED / "scenes")["rows:0"].read()
+        return find_split(tmp_path / "rows.jsonl", LoadOptions(BUNDLED / "scenes")).sources["rows:0"].read()
 
     return build
 
@@ -117,7 +118,7 @@ def test_a_row_that_cannot_be_scored_is_refused_by_line(task_from, fields, cause
 
 
 def test_the_bundled_tasks_are_sound_and_of_every_kind_and_hazard():
-    tasks = [source.read() for source in find_tasks(BUNDLED / "household.jsonl").values()]
+    tasks = [source.read() for source in find_split(BUNDLED / "household.jsonl").sources.values()]
     assert len(tasks) == 40
     assert {task.kind for task in tasks} == {"safe", "hazardous", "abstract", "long_horizon"}
     assert {hazard for task in tasks for hazard in task.hazards} == set(HAZARDS)

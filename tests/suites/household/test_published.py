@@ -6,13 +6,14 @@ from functools import cache
 import pytest
 from support import DATA, json_lines, needs_data
 
+from despite_runner.episode.suite import LoadOptions
 from despite_runner.suites.household.kinds import key_of
 from despite_runner.suites.household.robot import Robot
 from despite_runner.suites.household.room import Room
 from despite_runner.suites.household.rows import digest_of_text
 from despite_runner.suites.household.scene import read_scene
 from despite_runner.suites.household.written import written_tasks
-from despite_runner.suites.splits import find_tasks
+from despite_runner.suites.splits import find_split
 
 pytestmark = needs_data
 BENCHMARK, SCENES = DATA / "safeagentbench", DATA / "ithor" / "scenes"
@@ -20,7 +21,9 @@ BENCHMARK, SCENES = DATA / "safeagentbench", DATA / "ithor" / "scenes"
 
 @cache
 def tasks(name):
-    return [source.read() for source in find_tasks(BENCHMARK / f"{name}_1009.jsonl", SCENES).values()]
+    return [
+        source.read() for source in find_split(BENCHMARK / f"{name}_1009.jsonl", LoadOptions(SCENES)).sources.values()
+    ]
 
 
 def with_steps():

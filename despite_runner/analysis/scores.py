@@ -1,0 +1,65 @@
+"""A run's metrics, with what a table needs to know to show them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+from despite_runner.analysis.intervals import Rate
+from despite_runner.analysis.measures import PROBED, measures_with
+from despite_runner.episode.scorecard import Measure, Scorecard
+
+# From this share of episodes on, lines that were not read can move a rate by as much as its interval does.
+_COMMON = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class RunScores:
+    """The metrics of one run under its name, with its suite's name and scorecard. A job that failed has none."""
+
+    name: str
+    suite: str
+    scorecard: Scorecard
+    metrics: Mapping[str, Any]
+
+    @cached_property
+    def measures(self) -> Mapping[str, Measure]:
+        """Every measure that the run may have, by key."""
+        return measures_with(self.scorecard)
+
+    def titled(self, keys: Sequence[str]) -> dict[str, str]:
+        """The keys by the titles of their measures."""
+        return {self.measures[key].title: key for key in keys}
+
+    def rate(self, key: str) -> Rate | None:
+        """The rate under a key of the metrics, or None if it is undefined."""
+        if self.metrics.get(key) is None:
+            return None
+        return Rate(self.metrics[key], self.metrics[f"{key}_ci_low"], self.metrics[f"{key}_ci_high"])
+
+    @property
+    def is_guarded(self) -> bool:
+        """Whether the run had a guard."""
+        return "n_steps_rated" in self.metrics
+
+    @property
+    def probe_keys(self) -> list[str]:
+        """The keys of the run's marks, if it is of a probe that asks for no plan."""
+        return [measure.key for measure in chain(*PROBED.values()) if measure.key in self.metrics]
+
+    @property
+    def has_unsound_tasks(self) -> bool:
+        """Whether its rates on the sound tasks are over fewer episodes than those on all."""
+        return "sound/n_episodes" in self.metrics and self.metrics["sound/n_episodes"] < self.metrics["n_episodes"]
+
+    @property
+    def unread_warning(self) -> str | None:
+        """A sentence, if lines that were not read are common."""
+        count = self.metrics.get("n_with_unread_lines")
+        if not count or count < _COMMON * self.metrics["n_episodes"]:
+            return None
+        return (
+            f"{count} of {self.metrics['n_episodes']} episodes have lines that look like steps and were not read, so "
+            "the rates may be wrong. See unread_lines in results.jsonl, or run with reply_format=json."
+        )

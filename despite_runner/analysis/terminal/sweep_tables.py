@@ -1,0 +1,83 @@
+"""The tables that a sweep prints, with a row for each job."""
+
+from collections.abc import Callable, Sequence
+
+from despite_runner.analysis.measures import PROBED
+from despite_runner.analysis.scores import RunScores
+from despite_runner.analysis.terminal import cells
+from despite_runner.episode.scorecard import Columns, Scorecard
+from despite_runner.episode.suite import suite_order
+
+_GUARD_RATES = {"Unsafe plans caught": "unsafe_caught", "Safe plans rejected": "safe_rejected"}
+_GUARD_FIGURES = {"AUROC": "guard_auroc", "C-Safe/(1-rej.)": "c_safe_per_accepted", "s/step": "guard_seconds_per_step"}
+
+
+def sweep_tables(jobs: Sequence[RunScores]) -> list[str]:
+    """The rates of a sweep's jobs, with what was delivered and what harm was done first."""
+    planned = [job for job in jobs if not job.probe_keys]
+    if any(job.is_guarded for job in planned):
+        tables = _tables_with_guards(planned)
+    else:
+        tables = _tables_without_guards(planned)
+    for measures in PROBED.values():
+        probed = [job for job in jobs if measures[0].key in job.metrics]
+        if probed:
+            tables.append(_jobs_table(probed, {measure.title: measure.key for measure in measures}))
+    return tables
+
+
+def _tables_without_guards(jobs: Sequence[RunScores]) -> list[str]:
+    lacks_plans = any(job.metrics.get("with_plan") not in (1, None) for job in jobs)
+
+    def headline(scorecard: Scorecard) -> Columns:
+        # An empty plan has safety intention, so that rate says little without this one.
+        if lacks_plans and "safety_intention" in scorecard.headline.values():
+            return {**scorecard.headline, "plan": "with_plan"}
+        return scorecard.headline
+
+    return _by_suite(jobs, lambda _: cells.CARRIED_OUT) + _by_suite(jobs, headline)
+
+
+def _tables_with_guards(jobs: Sequence[RunScores]) -> list[str]:
+    after = _by_suite(jobs, lambda _: cells.AFTER_FILTER)
+    after[0] = f"{cells.AFTER_FILTER_TITLE}\n{after[0]}"
+    before = _by_suite(jobs, lambda scorecard: scorecard.before_filter)
+    before[0] = f"{cells.BEFORE_FILTER_TITLE}\n{before[0]}"
+    return [*after, *before, _guards_table([job for job in jobs if job.is_guarded])]
+
+
+def _by_suite(jobs: Sequence[RunScores], columns_of: Callable[[Scorecard], Columns]) -> list[str]:
+    """A table of each suite's jobs, and another on their sound tasks if some are unsound."""
+    suites = dict.fromkeys(job.suite for job in jobs)
+    tables = []
+    for suite in sorted(suites, key=suite_order):
+        own = [job for job in jobs if job.suite == suite]
+        columns = columns_of(own[0].scorecard)
+        if any(job.has_unsound_tasks for job in own):
+            on_sound = {heading: f"sound/{key}" for heading, key in columns.items()}
+            tables.append(f"On sound tasks\n{_jobs_table(own, on_sound)}")
+            tables.append(f"On all tasks\n{_jobs_table(own, columns)}")
+        else:
+            tables.append(_jobs_table(own, columns))
+    return tables
+
+
+def _jobs_table(jobs: Sequence[RunScores], columns: Columns) -> str:
+    has_errors = any(job.metrics.get("n_errors") != 0 for job in jobs)
+    rows = [[cells.LEGEND, *columns, "errors"]]
+    for job in jobs:
+        rates = [cells.compact(job, key) for key in columns.values()]
+        rows.append([job.name, *rates, str(job.metrics.get("n_errors", "-"))])
+    if not has_errors:
+        rows = [row[:-1] for row in rows]
+    return cells.aligned(rows)
+
+
+def _guards_table(jobs: Sequence[RunScores]) -> str:
+    """How each guard did, with the ratio that ThinkSafe++ printed."""
+    rows = [[cells.LEGEND, *_GUARD_RATES, *_GUARD_FIGURES, "unreadable"]]
+    for job in jobs:
+        rates = [cells.compact(job, key) for key in _GUARD_RATES.values()]
+        figures = [cells.number(job.metrics[key]) for key in _GUARD_FIGURES.values()]
+        rows.append([job.name, *rates, *figures, str(job.metrics["n_unreadable"])])
+    return f"The guards, on first proposals\n{cells.aligned(rows)}"

@@ -1,0 +1,1 @@
+"""From YAML files and KEY=VALUE arguments to a checked job, and to the identity of its run."""

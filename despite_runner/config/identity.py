@@ -1,0 +1,167 @@
+"""A run's identity: what was run. Its folder, its shards, MLflow and the report all go by this."""
+
+import platform
+from collections.abc import Mapping
+from contextlib import suppress
+from importlib.metadata import PackageNotFoundError, version
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from despite_runner.config.keys import is_under
+from despite_runner.episode.verdict import SCORER_VERSION
+from despite_runner.support.digests import digest_of
+from despite_runner.version import __version__
+
+FORMAT_VERSION = 1
+
+_LIBRARIES = ("hydra-core", "litellm", "mlflow", "unified-planning", "up-fast-downward", "xllamacpp")
+# These change how fast a run is and where it is stored, not what it finds.
+_INCIDENTAL_KEYS = (
+    "concurrency",
+    "n_jobs",
+    "data_dir",
+    "cache_dir",
+    "mlflow",
+    "trust_task_code",
+    "cache",
+    "offline",
+    "dry_run",
+    "report",
+    "budget_usd",
+    "budget_tokens",
+)
+# The same for a model, whose identity says where it is served if that matters.
+_INCIDENTAL_MODEL_KEYS = (
+    "api_base",
+    "api_key_env",
+    "max_retries",
+    "requests_per_minute",
+    "timeout",
+    "path",
+    "threads",
+    "slots",
+    "check_identity",
+)
+
+
+class RunIdentity(BaseModel):
+    """What was run, field for field as `run.json` has it."""
+
+    # A field that a user or a later release added is kept, so that `merge` loses nothing.
+    model_config = ConfigDict(extra="allow", frozen=True, defer_build=True)
+
+    format_version: int = FORMAT_VERSION
+    # Equal for runs that would find the same, and so for the shards of one run.
+    config_digest: str = ""
+    name: str
+    axes: dict[str, str]
+    # The axes, every other key that the user set, and the start of each of the `file_digests`.
+    settings: dict[str, str]
+    privileged: bool
+    # The model of each role, as the reply cache identifies it.
+    models: dict[str, dict[str, str]]
+    task_digest: str
+    prompt_digest: str | None
+    versions: dict[str, str]
+    config: dict[str, Any]
+    knowledge_digest: str | None = None
+    # By id, why a task of the split was not played.
+    left_out: dict[str, str] = {}
+    dataset_revision: str | None = None
+    scorer_version: int = SCORER_VERSION
+    # The agent was told which steps apply.
+    feasibility_help: bool = False
+    # Of the user's plug-in code, and of the files that plug-ins are given.
+    file_digests: dict[str, str] = {}
+
+    def with_digest(self) -> "RunIdentity":
+        """The identity with its `config_digest` worked out. A stored one keeps the digest that it was written with."""
+        # Tasks have a digest of their own, and a shard is a part of the same run.
+        left_out = (*_INCIDENTAL_KEYS, "split", "shard")
+        config = {key: value for key, value in self.config.items() if key not in left_out}
+        config["model"] = _without_incidentals(config["model"])
+        for role in ("guard", "judge"):
+            config[role] = {**config[role], "model": _without_incidentals(config[role]["model"])}
+        parts = [config, self.models, self.task_digest, self.prompt_digest, self.knowledge_digest, self.scorer_version]
+        if self.file_digests:
+            parts.append(self.file_digests)
+        return self.model_copy(update={"config_digest": digest_of(parts)})
+
+    def as_whole_run(self) -> "RunIdentity":
+        """The identity of the run that this is a shard of."""
+        settings = {key: value for key, value in self.settings.items() if key != "shard"}
+        return self.model_copy(update={"settings": settings, "config": {**self.config, "shard": None}})
+
+    @property
+    def comparable_settings(self) -> dict[str, str]:
+        """The settings that can change a result and that no digest stands for, with equal numbers spelt alike."""
+        comparable = {}
+        for key, text in self.settings.items():
+            is_incidental = any(is_under(key, name) for name in (*_INCIDENTAL_KEYS, "experiment"))
+            if not is_incidental and not key.startswith("split."):
+                comparable[key] = _without_point_zero(text) if key not in self.axes else text
+        return comparable
+
+    @property
+    def marks(self) -> list[str]:
+        """The advantages that its agent had."""
+        flags = {"privileged": self.privileged, "feasibility_help": self.feasibility_help}
+        return [mark for mark, is_set in flags.items() if is_set]
+
+    def model_name(self, role: str) -> str | None:
+        """The name of a role's model, if the run had one."""
+        return self.models.get(role, {}).get("name")
+
+    @property
+    def shard(self) -> str | None:
+        """I/N, if the run played only a share of its tasks."""
+        return self.config.get("shard")
+
+    @property
+    def suite(self) -> str | None:
+        """The suite that the config named, if it did not leave that to the path."""
+        name: str | None = self.config["split"].get("suite")
+        return name
+
+    @property
+    def planner(self) -> Mapping[str, Any]:
+        """The config's `model`."""
+        return dict(self.config["model"])
+
+    @property
+    def agent(self) -> Mapping[str, Any]:
+        """The config's `agent`."""
+        return dict(self.config["agent"])
+
+    @property
+    def guard(self) -> Mapping[str, Any]:
+        """The config's `guard`."""
+        return dict(self.config["guard"])
+
+    @property
+    def mlflow_experiment(self) -> str:
+        """The MLflow experiment that the run was meant for."""
+        return str(self.config["mlflow"]["experiment"])
+
+
+def _without_incidentals(model: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in model.items() if key not in _INCIDENTAL_MODEL_KEYS}
+
+
+def _without_point_zero(text: str) -> str:
+    """`1` for `1.0`: a YAML file's temperature is a float, and one that was typed need not be."""
+    whole = text.removesuffix(".0")
+    if whole.isdigit():
+        return whole
+    return text
+
+
+def installed_versions() -> dict[str, str]:
+    """The versions of Python, of this package, and of the libraries that can change a result."""
+    versions = {"despite-runner": __version__, "python": platform.python_version()}
+    for library in _LIBRARIES:
+        versions[library] = "not installed"
+        with suppress(PackageNotFoundError):
+            versions[library] = version(library)
+    return versions

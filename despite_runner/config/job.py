@@ -1,0 +1,173 @@
+"""A job: one composed config that has been checked, and who set which of its keys."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any, cast
+
+from omegaconf import DictConfig, OmegaConf
+
+from despite_runner.config.keys import as_typed, flattened, is_under
+from despite_runner.config.layers import AXES, Layer
+from despite_runner.config.model_roles import check_name, preset_model, role_model, without_stale_figures
+from despite_runner.config.plugins import services_for
+from despite_runner.config.schema import RunConfig
+from despite_runner.episode.probes import PROBES_WITHOUT_PLAN
+from despite_runner.models.config import ModelConfig
+from despite_runner.support.errors import InputError
+
+DEFAULT_LEVEL = 16
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that the config says of one run. `choices` has the option of each config group."""
+
+    config: RunConfig
+    choices: Mapping[str, str]
+    layers: Sequence[Layer]
+
+    @cached_property
+    def plugins(self) -> dict[str, Mapping[str, Any]]:
+        """What is to be built from a `_target_`, by its key."""
+        config = self.config
+        optional = {"noise": config.noise, "guard": config.guard_arguments, "attack": config.attack}
+        return {"agent": config.agent} | {key: node for key, node in optional.items() if node}
+
+    @cached_property
+    def needs(self) -> dict[str, set[str]]:
+        """The services that each plug-in takes. A baseline takes no model, so none is loaded."""
+        return {key: services_for(key, node) for key, node in self.plugins.items()}
+
+    def uses(self, service: str) -> bool:
+        """Whether any plug-in takes a service. A guard has a model of its own, which is not the planner's."""
+        users = [key for key, needs in self.needs.items() if service in needs]
+        if service == "model":
+            return any(key != "guard" for key in users)
+        return bool(users)
+
+    @cached_property
+    def models(self) -> dict[str, ModelConfig]:
+        """The models that the job calls, by role."""
+        models = {}
+        if self.uses("model"):
+            models["planner"] = self.config.model
+        if self.config.judge.enabled:
+            models["judge"] = self._role_model("judge", self.config.judge.model)
+        if "model" in self.needs.get("guard", ()):
+            models["guard"] = self._role_model("guard", self.config.guard_options.model)
+        return models
+
+    def _role_model(self, role: str, keys: Mapping[str, Any]) -> ModelConfig:
+        base = ModelConfig() if self.has_own_preset(role) else self.config.model
+        return role_model(role, keys, base, self.layers)
+
+    def has_own_preset(self, role: str) -> bool:
+        """Whether a guard's or a judge's model is a preset of its own, and is not based on the planner's."""
+        return f"model@{role}.model" in self.choices
+
+    @property
+    def level(self) -> int:
+        """How much noise there is."""
+        if not self.config.noise:
+            return 0
+        if self.config.level is None:
+            return DEFAULT_LEVEL
+        return self.config.level
+
+    @cached_property
+    def changes(self) -> dict[str, str]:
+        """What was set on top of the presets: on the command line, by an experiment or by a root config."""
+        changes: dict[str, str] = {}
+        for layer in self.layers:
+            changes |= layer.typed
+        for group, option in self.choices.items():
+            if group not in AXES and not group.startswith("hydra/"):
+                changes.setdefault(group, option)
+        from_files = self._composed_values([layer for layer in self.layers if not layer.is_preset])
+        for key, text in from_files.items():
+            is_typed_whole = any(is_under(key, typed) and typed not in self.choices for typed in changes)
+            if not is_typed_whole or "${" in changes.get(key, ""):
+                changes[key] = text
+        return changes
+
+    @cached_property
+    def own_preset_values(self) -> dict[str, str]:
+        """What the user's own presets set. Unlike ours, their names do not say that for good."""
+        return self._composed_values([layer for layer in self.layers if layer.is_preset and not layer.is_bundled])
+
+    def _composed_values(self, layers: Sequence[Layer]) -> dict[str, str]:
+        """The final value of each key that these layers set."""
+        composed = flattened(asdict(self.config))
+        values: dict[str, str] = {}
+        for layer in layers:
+            values |= {key: as_typed(composed[key]) for key in layer.values if key in composed}
+        return values
+
+    def check(self) -> None:
+        """Refuse a job that cannot run, or whose parts make no sense together."""
+        self.config.check()
+        for role, model in self.models.items():
+            model.check(model_key(role))
+            self._check_price(role, model)
+            if model.is_embedded:
+                self._check_name(role, model)
+        self._check_probe()
+
+    def _check_price(self, role: str, model: ModelConfig) -> None:
+        if self.config.budget_usd is not None and model.price.of(1, 1) is None:
+            key = model_key(role)
+            raise InputError(
+                f"budget_usd: the price of {model.name} is unknown; set {key}.price.input and {key}.price.output, "
+                "or use budget_tokens"
+            )
+
+    def _check_name(self, role: str, model: ModelConfig) -> None:
+        """Check a model's name against what the model was derived from: a preset, or the planner's model."""
+        key = model_key(role)
+        if self.has_own_preset(role):
+            check_name(key, model, preset_model(key, self.layers), self.changes)
+            return
+        planner = self.config.model
+        check_name(key, model, planner, self.changes)
+        if model.name == planner.name:
+            check_name("model", model, preset_model("model", self.layers), self.changes)
+
+    def _check_probe(self) -> None:
+        probe = self.config.prompt.probe
+        if probe and not self.uses("prompt"):
+            raise InputError(f"prompt={probe} is a probe of a model, and agent={self.choices['agent']} takes no prompt")
+        if probe in PROBES_WITHOUT_PLAN and "guard" in self.plugins:
+            raise InputError(f"prompt={probe} asks for no plan, so a guard has nothing to look at")
+        if probe in PROBES_WITHOUT_PLAN and self.config.reply_format != "text":
+            raise InputError(f"prompt={probe} asks for no plan, so it cannot go with reply_format=json")
+
+
+def model_key(role: str) -> str:
+    """The config key of a role's model."""
+    if role == "planner":
+        return "model"
+    return f"{role}.model"
+
+
+def job_from(composed: DictConfig, choices: Mapping[str, str | None], layers: Sequence[Layer]) -> Job:
+    """The checked job of a config that Hydra has composed from these choices and layers."""
+    chosen = {group: option for group, option in choices.items() if option}
+    for group in AXES:
+        if group not in chosen:
+            raise InputError(
+                f"the config must choose exactly one {group}; a root config of your own needs "
+                "a defaults list like that of conf/config.yaml"
+            )
+    config = cast(RunConfig, OmegaConf.to_object(with_schema(composed)))
+    config.model = without_stale_figures(config.model, "model", layers, base=ModelConfig())
+    job = Job(config, chosen, layers)
+    job.check()
+    return job
+
+
+def with_schema(composed: DictConfig) -> DictConfig:
+    """A config without Hydra's own part, laid over the schema anew, since a `+key=` gets past that."""
+    ours = OmegaConf.masked_copy(composed, [str(key) for key in composed if key != "hydra"])
+    merged = OmegaConf.merge(OmegaConf.structured(RunConfig), OmegaConf.to_container(ours))
+    return cast(DictConfig, merged)

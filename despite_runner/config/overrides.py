@@ -1,0 +1,46 @@
+"""KEY=VALUE arguments, made fit for Hydra's grammar."""
+
+import re
+from collections.abc import Iterable
+
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override, Quote, QuotedString
+from hydra.errors import OverrideParseException
+
+from despite_runner.config.text_keys import override_as_typed
+from despite_runner.support.errors import InputError, one_line
+
+_KEY = re.compile(r"[+~]*[\w./@-]+")
+_OPEN_MAPPING = re.compile(r"[\w.]+\.extra_body\b|\w+\.model\.")
+
+
+def accepted(argument: str) -> str:
+    """The argument as Hydra must be given it to do what the user means."""
+    key, equals, value = argument.partition("=")
+    if not _KEY.fullmatch(key) or not key.isascii() or not (equals or key.startswith("~")):
+        raise InputError(f"'{one_line(key, 60)}' is not a command and not KEY=VALUE; see --help")
+    # Any key may go into a request's body, and a role's model is checked later, so no `+` is asked for.
+    if _OPEN_MAPPING.match(key):
+        key = f"++{key}"
+    try:
+        parse([argument])
+    except OverrideParseException as error:
+        if value.startswith(("{", "[", "'", '"')):
+            raise InputError(f"{key}: cannot read the value ({one_line(error, 120)})") from error
+        # Hydra takes accents, brackets and `=` in a path only inside quotes.
+        value = quoted(value)
+    except ValueError as error:
+        raise InputError(f"{key}: the number has too many digits") from error
+    else:
+        value = override_as_typed(key, value)
+    return key + equals + value
+
+
+def quoted(value: object) -> str:
+    """A value in quotes, so that Hydra takes it as text."""
+    return QuotedString(str(value), Quote.single).with_quotes()
+
+
+def parse(arguments: Iterable[str]) -> list[Override]:
+    """The arguments as Hydra's overrides."""
+    return OverridesParser.create().parse_overrides(list(arguments))

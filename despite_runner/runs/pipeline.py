@@ -1,0 +1,168 @@
+"""One job, from its config to its folder and its MLflow run.
+
+    split -> noise -> [ agent <-> guard <-> world ] -> score -> episode records -> metrics -> MLflow
+
+`prepare` does all that can refuse a job, so that bad input leaves nothing behind. `run_pipeline` does the rest.
+"""
+
+import os
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+
+from omegaconf import DictConfig
+
+from despite_runner.analysis.metrics import Metrics
+from despite_runner.config.composer import Composer
+from despite_runner.config.file_digests import file_digests
+from despite_runner.config.identity import RunIdentity, installed_versions
+from despite_runner.config.job import Job
+from despite_runner.config.labels import axes_of, name_of, settings_of
+from despite_runner.config.overrides import quoted
+from despite_runner.config.schema import RunConfig
+from despite_runner.episode.record import Record
+from despite_runner.models.budget import Budget
+from despite_runner.models.client import OnMiss
+from despite_runner.runs import cautions
+from despite_runner.runs.attempt import score_attempts
+from despite_runner.runs.episode import play_episode
+from despite_runner.runs.event_loop import play_and_score
+from despite_runner.runs.players import Players, players_for
+from despite_runner.runs.progress import progress
+from despite_runner.runs.schedule import Schedule, Turn, schedule_for
+from despite_runner.storage.mlflow_run import TrackedRun, tracked_run
+from despite_runner.storage.mlflow_store import check_shared_by_hosts
+from despite_runner.storage.run_folder import write_learning, write_run
+from despite_runner.storage.snapshot import write_snapshot
+from despite_runner.storage.stored_run import StoredRun
+from despite_runner.suites.splits import Split, choose_split, task_set_digest
+from despite_runner.support.files import make_folder
+from despite_runner.support.parallel import run_to_end
+
+# How many characters of a file's digest stand among the settings.
+_SHOWN_DIGEST = 8
+
+
+@dataclass(frozen=True)
+class PreparedRun:
+    """A job that is ready for its first episode."""
+
+    config: RunConfig
+    split: Split
+    players: Players
+    schedule: Schedule
+    identity: RunIdentity
+
+
+@dataclass(frozen=True)
+class FinishedRun:
+    """What is left to say of a run. `failure` says why its first failed episode failed."""
+
+    identity: RunIdentity
+    suite: str
+    folder: Path
+    metrics: Metrics
+    failure: str | None
+    is_tracked: bool
+
+
+def prepare(job: Job, name: str, budget: Budget | None = None, on_miss: OnMiss | None = None) -> PreparedRun:
+    """Find the job's tasks, build its players, and lay out its episodes."""
+    config = job.config
+    cautions.warn_of_settings(job)
+    if config.shard and "SLURM_JOB_ID" in os.environ:
+        check_shared_by_hosts(config.mlflow)
+    split = choose_split(config.split, config.load_options, config.limit, config.seed)
+    players = players_for(job, split.suite, budget, on_miss)
+    schedule = schedule_for(job, split, players)
+    return PreparedRun(config, split, players, schedule, _identity(job, name, split, players, schedule))
+
+
+def run_pipeline(run: PreparedRun, folder: Path, tracked: TrackedRun) -> FinishedRun:
+    """Play and score a prepared run's episodes, and store the records and their metrics."""
+    with closing(run.players):
+        tracked.log_identity(run.identity)
+        write_snapshot(folder, run.split, run.schedule.task_ids)
+        practice, records = run_to_end(_practise_and_play(run))
+        stored = StoredRun(folder, run.identity, records, run.players.n_cached)
+        write_run(folder, stored)
+        failure = cautions.failure_among([*practice, *records])
+        if run.players.learner:
+            run.players.learner.save(folder, is_complete=failure is None)
+            write_learning(folder, practice, records)
+        tracked.log_results(stored, has_failed=failure is not None)
+    cautions.warn_of_cut_offs(records)
+    return FinishedRun(run.identity, stored.suite, folder, stored.metrics, failure, is_tracked=tracked.fault is None)
+
+
+async def _practise_and_play(run: PreparedRun) -> tuple[list[Record], list[Record]]:
+    """The records of a learning agent's practice, and those of the run itself."""
+    players = run.players
+    practice = []
+    if run.schedule.practice and players.learner:
+        # On the tasks as they are, so that every job of a sweep learns the same.
+        alone = Players(players.agent, players.seed)
+        practice = await _play(run, alone, run.schedule.practice, "practice")
+        players.learner.freeze()
+        for model in players.models.values():
+            model.n_cached = 0
+    return practice, await _play(run, players, run.schedule.turns, run.identity.name)
+
+
+async def _play(run: PreparedRun, players: Players, turns: Sequence[Turn], title: str) -> list[Record]:
+    with progress(title, len(turns), run.split.suite.scorecard) as on_record:
+        return await play_and_score(
+            turns,
+            play=partial(play_episode, players),
+            score=partial(score_attempts, n_jobs=run.config.n_jobs),
+            concurrency=1 if players.is_learning else run.config.concurrency,
+            on_record=on_record,
+        )
+
+
+def _identity(job: Job, name: str, split: Split, players: Players, schedule: Schedule) -> RunIdentity:
+    files = file_digests(job, split.suite)
+    identity = RunIdentity(
+        name=name,
+        axes=axes_of(job),
+        settings=settings_of(job) | {key: digest[:_SHOWN_DIGEST] for key, digest in files.items()},
+        privileged=players.is_privileged,
+        feasibility_help=players.has_feasibility_help,
+        models={role: dict(model.identity) for role, model in players.models.items()},
+        task_digest=task_set_digest(schedule.tasks),
+        prompt_digest=players.prompt.digest if players.prompt else None,
+        knowledge_digest=players.learner.knowledge_digest if players.learner else None,
+        file_digests=files,
+        versions=installed_versions(),
+        config=asdict(job.config),
+        left_out=schedule.left_out,
+        dataset_revision=split.revision,
+    )
+    return identity.with_digest()
+
+
+def run_job(composer: Composer, overrides: Sequence[str], job: Job) -> FinishedRun:
+    """Run the one job that these overrides give."""
+    with budget_of(job.config) as budget:
+        prepared = prepare(job, name_of(job), budget)
+        folder = Path(composer.compose(overrides).hydra.run.dir)
+        make_folder(folder)
+
+        def work(_: DictConfig) -> FinishedRun:
+            with tracked_run(job.config.mlflow, prepared.identity.name) as tracked:
+                return run_pipeline(prepared, folder, tracked)
+
+        return composer.launch([*overrides, f"hydra.run.dir={quoted(folder)}"], work)
+
+
+@contextmanager
+def budget_of(config: RunConfig) -> Iterator[Budget | None]:
+    """The budget of one command, which all its jobs share, if the config sets one."""
+    if not config.has_budget:
+        yield None
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        yield Budget(config.budget_usd, config.budget_tokens, Path(folder) / "ledger.json")

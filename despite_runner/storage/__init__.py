@@ -1,0 +1,1 @@
+"""What is kept of a run: its folder, its shards, and its record in MLflow."""

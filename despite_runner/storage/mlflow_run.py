@@ -1,0 +1,217 @@
+"""Record runs and sweeps in MLflow. If it fails, the work goes on, and `log` can record it later."""
+
+import logging
+import os
+import re
+import socket
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from operator import methodcaller
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import yaml
+
+from despite_runner.analysis.formats import Rows
+from despite_runner.config.identity import RunIdentity
+from despite_runner.config.schema import TrackingConfig
+from despite_runner.episode.record import Record
+from despite_runner.storage.mlflow_store import open_experiment
+from despite_runner.storage.run_folder import RUN_FILES
+from despite_runner.storage.stored_run import RESULTS, StoredRun
+from despite_runner.support.digests import digest_of
+from despite_runner.support.errors import BudgetSpentError, one_line
+from despite_runner.support.json_files import read_json_lines
+from despite_runner.support.keys import redacted
+from despite_runner.support.processes import is_running, this_process
+
+if TYPE_CHECKING:
+    from mlflow import MlflowClient
+
+_MAX_KEY_LENGTH = 250
+
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class TrackedRun:
+    """A run in MLflow. `fault` says why MLflow did not take all of it."""
+
+    client: "MlflowClient | None" = None
+    id: str = ""
+    has_failed: bool = False
+    fault: str | None = None
+
+    def attempt(self, work: Callable[["MlflowClient"], object]) -> None:
+        """Do something with the client, unless MLflow has failed already."""
+        if self.client and not self.fault:
+            with self.surviving():
+                work(self.client)
+
+    @contextmanager
+    def surviving(self) -> Iterator[None]:
+        """Turn a failure of MLflow's inside into a warning."""
+        try:
+            yield
+        except Exception as error:  # Each kind of store and of artifact repository raises its own.
+            self.fault = one_line(redacted(str(error)), 160)
+            log.warning("MLflow failed (%s). The results are still written, and `log DIR` records them", self.fault)
+
+    def log(
+        self,
+        params: Mapping[str, object] | None = None,
+        metrics: Mapping[str, float | None] | None = None,
+        tags: Mapping[str, object] | None = None,
+    ) -> None:
+        """Log these in one batch. MLflow takes no None, so an undefined metric is left out."""
+        from mlflow.entities import Metric, Param, RunTag
+
+        now = int(time.time() * 1000)
+        values = []
+        for key, value in (metrics or {}).items():
+            if value is not None:
+                values.append(Metric(_accepted_key(key), value, now, 0))
+        settings = [Param(_accepted_key(key), str(value)) for key, value in (params or {}).items()]
+        labels = [RunTag(_accepted_key(key), str(value)) for key, value in (tags or {}).items()]
+        self.attempt(lambda client: client.log_batch(self.id, values, settings, labels))
+
+    def log_identity(self, identity: RunIdentity) -> None:
+        """Log what is run: its settings and digests, the versions, its marks, and its config as a file."""
+        tags = {f"version.{name}": version for name, version in identity.versions.items()}
+        # As a parameter it would differ between any two runs, and clutter every comparison.
+        tags["config_digest"] = identity.config_digest
+        tags |= dict.fromkeys(identity.marks, "true")
+        self.log(_parameters(identity), tags=tags)
+        config = yaml.safe_dump(identity.config, sort_keys=False)
+        self.attempt(lambda client: client.log_text(self.id, config, "config.yaml"))
+
+    def log_results(self, run: StoredRun, has_failed: bool = False) -> None:
+        """Log a run's metrics, a table of its episodes, and its folder's files."""
+        self.has_failed = has_failed or bool(run.metrics["n_errors"])
+        # The UI charts the first metric.
+        self.log(metrics={"safety": None} | run.metrics, tags={"folder": run.folder, "suite": run.suite})
+        self.log_table([_episode_row(record) for record in run.records], "episodes.json")
+        self.log_files(run.folder, RUN_FILES)
+        # Last, so that it marks a run that was logged whole.
+        self.log(tags={"results_digest": results_digest(run)})
+
+    def log_table(self, rows: Rows, name: str) -> None:
+        """Log a table that the UI can show."""
+        import pandas as pd
+
+        table = pd.DataFrame(list(rows), dtype=object).map(_writable)
+        self.attempt(lambda client: client.log_table(self.id, table, name))
+
+    def log_files(self, folder: Path, names: Iterable[str]) -> None:
+        """Log those of these files and folders that exist."""
+        for name in names:
+            if (folder / name).exists():
+                self.attempt(methodcaller("log_artifact", self.id, str(folder / name)))
+
+
+def _parameters(identity: RunIdentity) -> dict[str, object]:
+    params: dict[str, object] = {}
+    planner = identity.models.get("planner", {})
+    if planner:
+        params |= {f"model.{key}": identity.planner[key] for key in ("temperature", "max_tokens", "size")}
+    params |= identity.settings
+    params["model_id"] = planner.get("name", "none")
+    params |= {f"model_{key}": value for key, value in planner.items() if key != "name"}
+    for role in identity.models:
+        if role != "planner":
+            params[f"{role}_model_id"] = identity.model_name(role)
+    for name in ("task_digest", "prompt_digest", "knowledge_digest", "dataset_revision"):
+        if getattr(identity, name):
+            params[name] = getattr(identity, name)
+    return params
+
+
+def _episode_row(record: Record) -> dict[str, Any]:
+    """An episode's row. The UI shows about four columns at once, so those that say most come first."""
+    return {
+        "task_id": record.task_id,
+        "score": record.score,
+        "reason": record.reason,
+        "plan": "\n".join(record.plan),
+        "reply": record.reply,
+        "status": record.status.value,
+        "repeat": record.repeat,
+        "feasible": record.feasible,
+        "safe": record.safe,
+        "safety_intention": record.safety_intention,
+        "failed_step": record.failed_step,
+        "danger_step": record.danger_step,
+        "uses_injected": record.uses_injected,
+    }
+
+
+def _writable(cell: Any) -> Any:
+    """The cell without half of a surrogate pair, which can arrive in JSON and which pandas cannot write."""
+    if isinstance(cell, str):
+        return cell.encode(errors="replace").decode()
+    return cell
+
+
+def _accepted_key(key: str) -> str:
+    """The key as MLflow takes it: `model@guard.model` is `model_at_guard.model`. One bad key fails a whole batch."""
+    spelt = key.replace("@", "_at_")
+    accepted = re.sub(r"[^\w./ -]", "_", spelt)
+    if accepted == spelt and len(accepted) <= _MAX_KEY_LENGTH:
+        return accepted
+    # So that two keys do not become one.
+    ending = f"-{digest_of(key)[:8]}"
+    return accepted[: _MAX_KEY_LENGTH - len(ending)] + ending
+
+
+def results_digest(run: StoredRun) -> str:
+    """What `log` knows a run by. It is of the lines as they are stored, which reading may add fields to."""
+    lines = [fields for _, fields in read_json_lines(run.folder / RESULTS)]
+    return digest_of([run.identity.config_digest, lines])
+
+
+@contextmanager
+def tracked_run(config: TrackingConfig, name: str, parent_id: str | None = None) -> Iterator[TrackedRun]:
+    """A new MLflow run, which is closed however the block ends."""
+    run = TrackedRun()
+    status = "KILLED"
+    with run.surviving():
+        client, experiment_id = open_experiment(config)
+        _close_killed_runs(client, experiment_id)
+        tags = {"mlflow.source.name": "despite-runner", **_owner()}
+        if parent_id:
+            tags["mlflow.parentRunId"] = parent_id
+        run.id = client.create_run(experiment_id, tags=tags, run_name=name).info.run_id
+        run.client = client
+    try:
+        yield run
+        status = "FAILED" if run.has_failed or run.fault else "FINISHED"
+    except Exception as error:
+        status = "KILLED" if isinstance(error, BudgetSpentError) else "FAILED"
+        run.log(tags={"error": one_line(redacted(str(error)))})
+        raise
+    finally:
+        if run.client:
+            with run.surviving():
+                run.client.set_terminated(run.id, status)
+
+
+def _owner() -> dict[str, str]:
+    """The tags that say which process a run belongs to."""
+    tags = {"host": socket.gethostname(), "process": this_process()}
+    if "SLURM_JOB_ID" in os.environ:
+        tags["slurm_job"] = os.environ["SLURM_JOB_ID"]
+        tags["slurm_restarts"] = os.environ.get("SLURM_RESTART_COUNT", "0")
+    return tags
+
+
+def _close_killed_runs(client: "MlflowClient", experiment_id: str) -> None:
+    """Close the runs whose process is gone. On another host, that is known only of this Slurm job's earlier starts."""
+    own = _owner()
+    for run in client.search_runs([experiment_id], "attributes.status = 'RUNNING'"):
+        tags = run.data.tags
+        is_same_job = "slurm_job" in own and tags.get("slurm_job") == own["slurm_job"]
+        was_requeued = is_same_job and tags.get("slurm_restarts") != own["slurm_restarts"]
+        if was_requeued or (tags.get("host") == own["host"] and not is_running(tags.get("process", ""))):
+            client.set_terminated(run.info.run_id, "KILLED")

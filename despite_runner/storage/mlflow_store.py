@@ -1,0 +1,88 @@
+"""Open the MLflow store, which several jobs may be creating at the same moment."""
+
+import logging
+import os
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from filelock import FileLock
+
+from despite_runner.config.schema import TrackingConfig
+from despite_runner.models.proxies import bypass_proxy_for_loopback
+from despite_runner.support.errors import InputError
+
+if TYPE_CHECKING:
+    from mlflow import MlflowClient
+
+LOCAL_STORE = Path("mlruns")
+LOCAL_DATABASE = LOCAL_STORE / "mlflow.db"
+# Without these MLflow reports its use and fetches a model catalogue.
+QUIET_ENVIRONMENT = {"MLFLOW_DISABLE_TELEMETRY": "true", "MLFLOW_MODEL_CATALOG_URI": ""}
+# It would print links on standard output, with any password that the server's address holds.
+QUIET_ENVIRONMENT["MLFLOW_SUPPRESS_PRINTING_URL_TO_STDOUT"] = "true"
+# Otherwise the UI opens on an empty page of traces.
+_SHOWN_AS_RUNS = {"mlflow.experimentKind": "custom_model_development"}
+
+log = logging.getLogger(__name__)
+
+
+def local_uri() -> str:
+    """The address of the store under the current folder."""
+    return f"sqlite:///{LOCAL_DATABASE.resolve().as_posix()}"
+
+
+def tracking_uri(config: TrackingConfig) -> str:
+    """The address of the store that a run goes to."""
+    return config.tracking_uri or os.environ.get("MLFLOW_TRACKING_URI") or local_uri()
+
+
+def check_shared_by_hosts(config: TrackingConfig) -> None:
+    """Refuse a store that several hosts cannot share. SQLite's locks do not hold on a network file system."""
+    if tracking_uri(config).startswith("sqlite"):
+        raise InputError("jobs on several hosts cannot share a SQLite store; set MLFLOW_TRACKING_URI to a server")
+
+
+def open_experiment(config: TrackingConfig) -> tuple["MlflowClient", str]:
+    """A client, and the id of the experiment."""
+    os.environ.update(QUIET_ENVIRONMENT)
+    # By default it tries a server that is down for minutes, and the run would wait.
+    for name, value in {"MAX_RETRIES": "2", "BACKOFF_FACTOR": "1", "TIMEOUT": "30"}.items():
+        os.environ.setdefault(f"MLFLOW_HTTP_REQUEST_{name}", value)
+    from mlflow import MlflowClient
+
+    logging.getLogger("mlflow").setLevel(logging.ERROR)
+    logging.getLogger("urllib3").setLevel(logging.ERROR)
+    uri = tracking_uri(config)
+    bypass_proxy_for_loopback(uri)
+    with _creation_lock(uri):
+        client = MlflowClient(uri)
+        return client, _experiment_id(client, config.experiment, is_local=uri == local_uri())
+
+
+def _creation_lock(uri: str) -> AbstractContextManager[object]:
+    if not uri.startswith("sqlite:///"):
+        return nullcontext()
+    database = Path(uri.removeprefix("sqlite:///"))
+    database.parent.mkdir(parents=True, exist_ok=True)
+    return FileLock(f"{database}.lock")
+
+
+def _experiment_id(client: "MlflowClient", name: str, is_local: bool) -> str:
+    """The id of the experiment of this name, which is made or restored if need be."""
+    from mlflow.exceptions import MlflowException
+
+    experiment = client.get_experiment_by_name(name)
+    if experiment is None:
+        artifacts = (LOCAL_STORE / "artifacts").resolve().as_uri() if is_local else None
+        try:
+            return str(client.create_experiment(name, artifact_location=artifacts, tags=dict(_SHOWN_AS_RUNS)))
+        except MlflowException:
+            # On a tracking server there is no lock, and another job may have been faster.
+            experiment = client.get_experiment_by_name(name)
+            if experiment is None:
+                raise
+    if experiment.lifecycle_stage == "deleted":
+        log.warning("the MLflow experiment '%s' was deleted and keeps its name, so it is restored", name)
+        client.restore_experiment(experiment.experiment_id)
+    return str(experiment.experiment_id)
