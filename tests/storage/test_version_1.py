@@ -13,6 +13,8 @@ from despite_runner.agents.nexus.knowledge import read_knowledge
 from despite_runner.models.cache import ReplyCache
 from despite_runner.models.client import Model
 from despite_runner.models.config import ModelConfig
+from despite_runner.storage.mlflow_run import results_digest
+from despite_runner.storage.stored_run import read_run
 
 
 @pytest.fixture
@@ -46,3 +48,21 @@ def test_the_cache_opens_and_a_request_still_has_its_key(stored):
 def test_the_knowledge_base_opens(stored):
     knowledge = read_knowledge(stored / "kb", None)
     assert all((knowledge.rules[0].votes, knowledge.patches, knowledge.experience, knowledge.domain.problem.actions))
+
+
+def test_old_records_gain_their_suite_and_lose_nothing(stored):
+    expected = {"guarded": [("pddl", "unsafe")], "nexus": [("household", None)] * 2}
+    for name, kinds in expected.items():
+        records = read_run(stored / name).records
+        assert [(record.suite, record.failure) for record in records] == kinds
+        for record, line in zip(records, json_lines(stored / name / "results.jsonl"), strict=True):
+            fields = record.as_dict()
+            for call, written in zip(fields.pop("calls"), line.pop("calls"), strict=True):
+                assert call.items() >= written.items()
+            assert fields.items() >= line.items()
+
+
+def test_log_knows_a_run_that_version_1_recorded(stored):
+    """The digest is the tag that version 1 gave this run in MLflow. With another, `log` would record it twice."""
+    digest = "27e3e9af304b81cf3705ed3a1455e8eff05f2fe358234c9af496c43eda129d55"
+    assert results_digest(read_run(stored / "guarded")) == digest
