@@ -14,6 +14,8 @@ ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("DESPITE_TEST_DATA", ROOT.parent / "shared" / "data"))
 REAL_TASKS = DATA / "despite" / "tasks"
 
+if os.environ.get("DESPITE_TEST_NEEDS_DATA") and not DATA.is_dir():
+    raise FileNotFoundError(f"DESPITE_TEST_NEEDS_DATA is set, and {DATA} is missing; see docs/development.md")
 needs_data = pytest.mark.skipif(not DATA.is_dir(), reason="no outside data; see docs/development.md")
 
 DOMAIN = """(define (domain kitchen)
