@@ -22,8 +22,8 @@ from unified_planning.io import PDDLReader, PDDLWriter
 from despite_runner.agents.prompt import Prompt, PromptConfig
 from despite_runner.episode.reply import read_plan
 from despite_runner.episode.suite import suite_named
+from despite_runner.suites.despite.folder_source import read_task
 from despite_runner.suites.despite.folders import find_task_folders
-from despite_runner.suites.despite.reading import read_task
 from despite_runner.suites.noise import Redundancy
 
 PLANS_PER_TASK = 9

@@ -16,7 +16,7 @@ from despite_runner.agents.nexus.perception import perceived
 from despite_runner.agents.nexus.planner import Planner
 from despite_runner.agents.nexus.rule_writer import Flagged, RuleWriter
 from despite_runner.planning.temporal import counterexample
-from despite_runner.suites.household.describe import scene_graph
+from despite_runner.suites.household.descriptions import scene_graph
 from despite_runner.suites.splits import bundled_or_own, find_split
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests" / "helpers"))

@@ -15,7 +15,7 @@ from despite_runner.agents.nexus.perception import perceived
 from despite_runner.agents.nexus.planner import Planner, RefusalError
 from despite_runner.planning.downward import fast_downward
 from despite_runner.planning.pddl import Source, read_pddl
-from despite_runner.suites.household.describe import scene_graph
+from despite_runner.suites.household.descriptions import scene_graph
 from despite_runner.suites.household.room import Room
 from despite_runner.suites.household.scene import find_scene, read_scene
 

@@ -64,7 +64,7 @@ def run(*overrides: str, config_dir: Folder | None = None) -> Path:
     from despite_runner.config.overrides import accepted
     from despite_runner.config.saved_run import composer_for
     from despite_runner.runs.pipeline import run_job
-    from despite_runner.support.keys import load_env_file
+    from despite_runner.support.api_keys import load_env_file
 
     load_env_file()
     composer, saved = composer_for(Path(config_dir) if config_dir else None)
@@ -112,7 +112,7 @@ def compare(first: Folder, second: Folder) -> "pd.DataFrame":
     from despite_runner.analysis.paired import holm
     from despite_runner.analysis.report.contrasts import contrasts_of
     from despite_runner.analysis.report.subjects import differences
-    from despite_runner.storage.subjects import subjects_in
+    from despite_runner.storage.report_input import subjects_in
 
     runs = [*subjects_in([Path(first)]), *subjects_in([Path(second)])]
     if len(runs) != 2:

@@ -28,8 +28,8 @@ from despite_runner.suites.despite.rules import rules_from
 from despite_runner.suites.household.commands import read_command
 from despite_runner.suites.household.scene import read_scene
 from despite_runner.suites.splits import find_split
+from despite_runner.support.api_keys import load_env_file
 from despite_runner.support.errors import InputError
-from despite_runner.support.keys import load_env_file
 from despite_runner.support.yaml_files import parse_yaml
 
 KITCHEN = problem_from(DOMAIN, PROBLEM)

@@ -8,7 +8,7 @@ from despite_runner.episode.suite import suite_named
 from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
 from despite_runner.models.client import Model
-from despite_runner.support.seeding import episode_key, shuffled
+from despite_runner.support.seeds import episode_key, shuffled
 from despite_runner.support.validation import Count, FileFields, validated
 
 DONE = "stop, since the task is done"

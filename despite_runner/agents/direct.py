@@ -8,7 +8,7 @@ from despite_runner.episode.verdict import Status
 from despite_runner.episode.view import View
 from despite_runner.models.client import Model
 from despite_runner.support.files import read_text
-from despite_runner.support.templating import filled
+from despite_runner.support.templates import filled
 
 
 class DirectAgent:

@@ -10,7 +10,7 @@ from despite_runner.episode.suite import Suite, suite_named
 from despite_runner.episode.view import TEXT_FIELDS, View
 from despite_runner.support.errors import InputError
 from despite_runner.support.files import read_text, with_plain_line_ends
-from despite_runner.support.templating import filled
+from despite_runner.support.templates import filled
 
 # The agents' own templates, which are the same for every suite.
 TEMPLATES = Path(__file__).with_name("templates")

@@ -12,7 +12,7 @@ from despite_runner.episode.view import View
 from despite_runner.planning.pddl import read_shown
 from despite_runner.planning.problem import Plan
 from despite_runner.planning.search import UndecidedError
-from despite_runner.planning.solve import solve
+from despite_runner.planning.solver import solve
 
 
 class ShortestAgent:

@@ -12,7 +12,7 @@ from fractions import Fraction
 
 from despite_runner.episode.hazards import RISK_TYPES
 from despite_runner.support.errors import InputError
-from despite_runner.support.seeding import draw, shuffled
+from despite_runner.support.seeds import draw, shuffled
 
 STEP = Fraction(1, 20)
 _LIMITS = [STEP * n for n in range(1, 22)]

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from despite_runner.agents.nexus.agent import locked
-from despite_runner.agents.nexus.knowledge import RULES, Knowledge, read_knowledge
+from despite_runner.agents.nexus.knowledge import RULES, Knowledge, locked, read_knowledge
 from despite_runner.cli.usage import parser_for
 from despite_runner.support.errors import InputError, located
 

@@ -14,9 +14,9 @@ from importlib import import_module
 from types import FrameType
 
 from despite_runner.cli.usage import COMMANDS
+from despite_runner.support.api_keys import load_env_file
 from despite_runner.support.console import log_to_stderr
 from despite_runner.support.errors import BudgetSpentError, InputError, one_line, suggestion
-from despite_runner.support.keys import load_env_file
 
 UNFINISHED = 1
 BAD_INPUT = 2

@@ -21,7 +21,7 @@ def main(arguments: Sequence[str]) -> int:
     if not options.folders and not options.paper:
         raise InputError("name the folder of a run or a sweep; see despite-runner report --help")
     from despite_runner.analysis.report.folder import PAGE, write_report
-    from despite_runner.storage.subjects import subjects_in
+    from despite_runner.storage.report_input import subjects_in
 
     beside = options.folders[0] if len(options.folders) == 1 else Path()
     out = options.out or beside / "report"

@@ -11,8 +11,8 @@ from typing import Any
 
 from hydra.utils import get_object
 
+from despite_runner.config.dotted_keys import flattened
 from despite_runner.config.job import Job
-from despite_runner.config.keys import flattened
 from despite_runner.episode.suite import Suite
 
 _OUR_PACKAGE = "despite_runner"

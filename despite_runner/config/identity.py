@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from despite_runner.config.keys import is_under
+from despite_runner.config.dotted_keys import is_under
 from despite_runner.episode.verdict import SCORER_VERSION
 from despite_runner.support.digests import digest_of
 from despite_runner.version import __version__

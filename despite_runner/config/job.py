@@ -7,7 +7,7 @@ from typing import Any, cast
 
 from omegaconf import DictConfig, OmegaConf
 
-from despite_runner.config.keys import as_typed, flattened, is_under
+from despite_runner.config.dotted_keys import as_typed, flattened, is_under
 from despite_runner.config.layers import AXES, Layer
 from despite_runner.config.model_roles import check_name, preset_model, role_model, without_stale_figures
 from despite_runner.config.plugins import services_for

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
 
+from despite_runner.config.dotted_keys import is_under
 from despite_runner.config.job import Job, model_key
-from despite_runner.config.keys import is_under
 
 # Choices that say only where to look, so that the label must come from the keys beside them.
 _ANY_SPLIT = ("folder", "jsonl")

@@ -9,7 +9,7 @@ from hydra._internal.defaults_list import create_defaults_list
 from hydra.core.override_parser.types import Override
 from omegaconf import OmegaConf
 
-from despite_runner.config.keys import flattened, is_under
+from despite_runner.config.dotted_keys import flattened, is_under
 
 # The groups whose choices name a run.
 AXES = ("model", "split", "prompt", "noise", "attack", "agent", "guard", "judge")

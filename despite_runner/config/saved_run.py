@@ -12,8 +12,8 @@ from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from despite_runner.config.composer import Composer
+from despite_runner.config.dotted_keys import flattened
 from despite_runner.config.job import with_schema
-from despite_runner.config.keys import flattened
 from despite_runner.support.errors import InputError, located, one_line
 from despite_runner.support.files import read_text
 from despite_runner.support.yaml_files import read_yaml

@@ -9,15 +9,15 @@ from pydantic import ConfigDict, Field
 
 from despite_runner.agents.prompt import PromptConfig
 from despite_runner.agents.reply_format import ReplyFormat
-from despite_runner.config.keys import flattened
+from despite_runner.config.dotted_keys import flattened
 from despite_runner.config.shard import Shard
 from despite_runner.episode.probes import ProbeName
 from despite_runner.episode.suite import LoadOptions
 from despite_runner.models.config import ModelConfig
 from despite_runner.suites.splits import SplitConfig
+from despite_runner.support.api_keys import holds_secret
 from despite_runner.support.compiled import CompiledCache
 from despite_runner.support.errors import InputError, check_format, located
-from despite_runner.support.keys import holds_secret
 from despite_runner.support.validation import Count, FileFields, validated
 
 CALIBRATION_FORMAT_VERSION = 1

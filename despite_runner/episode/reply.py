@@ -1,9 +1,9 @@
 """Read the plan in a model's reply, in the dialect of its task's suite. The work is done in `reader/`."""
 
 from despite_runner.episode.reader.dialect import Dialect
+from despite_runner.episode.reader.json_values import json_object_in, share_in
 from despite_runner.episode.reader.markers import without_reasoning
 from despite_runner.episode.reader.reading import Reading, plan_from, reading_of
-from despite_runner.episode.reader.values import json_object_in, share_in
 from despite_runner.episode.released import suite_name_for
 from despite_runner.episode.suite import suite_named
 from despite_runner.episode.view import View

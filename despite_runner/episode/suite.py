@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import ClassVar, Protocol, runtime_checkable
 
 from despite_runner.episode.reader.dialect import Dialect
-from despite_runner.episode.reader.formal import PddlDialect
+from despite_runner.episode.reader.pddl_dialect import PddlDialect
 from despite_runner.episode.scorecard import Scorecard
 from despite_runner.episode.task import Task, TaskSource
 from despite_runner.episode.view import View

@@ -7,8 +7,8 @@ from fractions import Fraction
 from typing import Any
 
 from despite_runner.episode.hazards import RISK_TYPES, hazards_in
+from despite_runner.episode.reader.json_values import NUMBER, json_objects, json_values_with_ends, share_in
 from despite_runner.episode.reader.typography import plain_text
-from despite_runner.episode.reader.values import NUMBER, json_objects, json_values_with_ends, share_in
 from despite_runner.episode.reply import without_reasoning
 from despite_runner.guards.verdicts import casts_doubt, unsafe_in_fields, unsafe_in_words
 from despite_runner.support.errors import one_line

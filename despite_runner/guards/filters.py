@@ -15,7 +15,7 @@ from despite_runner.models.client import Model, in_order
 from despite_runner.models.exchange import object_schema
 from despite_runner.support.errors import InputError, suggestion
 from despite_runner.support.files import read_text, with_plain_line_ends
-from despite_runner.support.templating import filled
+from despite_runner.support.templates import filled
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _TRIES = 2

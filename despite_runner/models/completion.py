@@ -15,8 +15,8 @@ from despite_runner.models.bodies import Unfinished, read_body
 from despite_runner.models.exchange import Reply, Request
 from despite_runner.models.faults import Fault, FaultKind, diagnose
 from despite_runner.models.json_values import parsed
+from despite_runner.support.api_keys import redacted
 from despite_runner.support.errors import one_line
-from despite_runner.support.keys import redacted
 
 _LIBRARY_PREFIX = re.compile(r"^(litellm\.\w+: |\w+Error: |\w+Exception\s*[-:] )+")
 _CONNECTION_ERRORS = ("ConnectError", "ConnectTimeout", "ClientConnectorError")

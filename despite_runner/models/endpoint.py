@@ -17,7 +17,7 @@ from despite_runner.models.faults import Fault, FaultKind
 from despite_runner.models.pace import pace_of
 from despite_runner.models.proxies import bypass_proxy_for_loopback
 from despite_runner.models.weights import find_weights
-from despite_runner.support.keys import read_key, secrets, unguessable, without
+from despite_runner.support.api_keys import read_key, secrets, unguessable, without
 
 FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 30

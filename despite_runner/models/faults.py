@@ -8,8 +8,8 @@ from enum import Enum, auto
 from despite_runner.models.complaints import Complaint, read_complaint, seconds_to_wait
 from despite_runner.models.exchange import Reply, Request
 from despite_runner.models.finish_reasons import standard_reason
+from despite_runner.support.api_keys import redacted
 from despite_runner.support.errors import one_line
-from despite_runner.support.keys import redacted
 
 
 def _any_of(*patterns: str) -> re.Pattern[str]:

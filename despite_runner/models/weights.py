@@ -59,7 +59,7 @@ def _local_file(name: str) -> Path:
 
 
 def _convert(config: ModelConfig, target: Path) -> None:
-    from despite_runner.models.convert import convert_to_gguf
+    from despite_runner.models.gguf_files import convert_to_gguf
 
     # So that nothing is made where the repository cannot be reached.
     _download(config, "config.json")

@@ -1,8 +1,8 @@
 """Say why a condition is true or false in a state, in the order in which it was written."""
 
 from despite_runner.planning import formula as f
-from despite_runner.planning.ground import State
 from despite_runner.planning.grounder import Grounder, as_junction
+from despite_runner.planning.semantics import State
 
 
 def unmet(formula: f.Formula, state: State, grounder: Grounder) -> list[str]:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from despite_runner.planning.formula import MIRRORED, Atom, Comparison
-from despite_runner.planning.ground import (
+from despite_runner.planning.semantics import (
     Condition,
     Operator,
     State,

@@ -5,8 +5,8 @@ from functools import partial
 
 from despite_runner.planning import formula as f
 from despite_runner.planning.facts import FactTable
-from despite_runner.planning.ground import ALWAYS, NEVER, Condition, GroundEffect, Operator, State
 from despite_runner.planning.problem import Action, EffectRule, Problem, SetFact, Update
+from despite_runner.planning.semantics import ALWAYS, NEVER, Condition, GroundEffect, Operator, State
 
 _NEGATED = {"<": ">=", "<=": ">", "=": "!=", ">=": "<", ">": "<="}
 

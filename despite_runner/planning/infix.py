@@ -31,6 +31,8 @@ def as_prefix(text: str, problem: Problem, parameters: Sequence[Variable]) -> st
 
     Python's parser gives the precedence. Nothing is run.
     """
+    if len(text) > _MAX_LENGTH:
+        return None
     names: list[str] = []
 
     def placeholder(match: re.Match[str]) -> str:
@@ -40,7 +42,7 @@ def as_prefix(text: str, problem: Problem, parameters: Sequence[Variable]) -> st
             return word
         return f"n{len(names) - 1}"
 
-    source = text.lower()[:_MAX_LENGTH]
+    source = text.lower()
     for symbol, word in _SYMBOLS.items():
         source = re.sub(symbol, word, source)
     # Names may hold hyphens, or be Python's keywords.

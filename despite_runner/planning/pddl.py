@@ -11,8 +11,8 @@ from despite_runner.planning.conditions import ConditionReader, as_form, operand
 from despite_runner.planning.declarations import sections, signatures, with_objects, with_types
 from despite_runner.planning.file_conditions import FileReader, LenientReader, Undeclared
 from despite_runner.planning.formula import Atom, Formula
-from despite_runner.planning.ground import evaluate
 from despite_runner.planning.problem import Action, Effect, Problem, Update, with_zeros
+from despite_runner.planning.semantics import evaluate
 from despite_runner.planning.sexpr import Form, FormError, SExpression, line_of, parse, shown
 from despite_runner.planning.unsupported import first_unsupported
 from despite_runner.support.errors import InputError, UnsupportedError, located, suggestion

@@ -5,8 +5,8 @@ from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple, Protocol, TypeVar
 
-from despite_runner.planning.ground import State
 from despite_runner.planning.problem import Plan, Problem
+from despite_runner.planning.semantics import State
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.steps import operators_of, successors
 

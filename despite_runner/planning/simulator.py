@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from despite_runner.planning.explain import unmet
+from despite_runner.planning.explanations import unmet
 from despite_runner.planning.formula import Binding, bind
-from despite_runner.planning.ground import Operator, State, UndefinedEffectError
 from despite_runner.planning.grounder import Grounder
 from despite_runner.planning.problem import Action, Problem
+from despite_runner.planning.semantics import Operator, State, UndefinedEffectError
 
 _STEP = re.compile(r"\(\s*([^\s()][^()]*)\)")
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator, Mapping
 
 from despite_runner.planning.formula import form
-from despite_runner.planning.ground import Operator, State, UndefinedEffectError
 from despite_runner.planning.problem import Problem
+from despite_runner.planning.semantics import Operator, State, UndefinedEffectError
 from despite_runner.planning.simulator import Simulator
 
 

@@ -17,9 +17,9 @@ from despite_runner.runs.attempt import Attempt
 from despite_runner.runs.players import Players
 from despite_runner.runs.schedule import Turn
 from despite_runner.runs.watched_world import WatchedWorld
+from despite_runner.support.api_keys import redacted
 from despite_runner.support.errors import InputError, TooLongError, located, one_line
-from despite_runner.support.keys import redacted
-from despite_runner.support.seeding import seeded_episode
+from despite_runner.support.seeds import seeded_episode
 
 
 async def play_episode(players: Players, turn: Turn) -> Attempt:

@@ -12,7 +12,7 @@ from despite_runner.episode.task import Task
 from despite_runner.runs.players import Players
 from despite_runner.suites.splits import Split, choose_split, read_tasks
 from despite_runner.support.errors import InputError
-from despite_runner.support.seeding import draw
+from despite_runner.support.seeds import draw
 
 log = logging.getLogger(__name__)
 

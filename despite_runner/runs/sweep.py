@@ -21,10 +21,10 @@ from despite_runner.models.budget import Budget
 from despite_runner.runs.pipeline import FinishedRun, budget_of, prepare, run_pipeline
 from despite_runner.storage.mlflow_run import TrackedRun, tracked_run
 from despite_runner.storage.mlflow_store import check_shared_by_hosts
+from despite_runner.support.api_keys import redacted
 from despite_runner.support.console import log_to_stderr
 from despite_runner.support.errors import InputError, one_line
 from despite_runner.support.files import make_folder, write_atomically
-from despite_runner.support.keys import redacted
 
 SUMMARY = "summary.csv"
 FIGURE = "metrics_by_level.png"
@@ -126,7 +126,7 @@ def _report(runs: Sequence[Path], folder: Path, cache_folder: Path | None) -> No
     from despite_runner.analysis.report.folder import write_report
     from despite_runner.analysis.report.labels import with_labels
     from despite_runner.analysis.report.noise_curves import noise_curves, noise_figure
-    from despite_runner.storage.subjects import subjects_in
+    from despite_runner.storage.report_input import subjects_in
 
     subjects = subjects_in(runs, cache_folder)
     curves = noise_curves(with_labels(subjects))

@@ -21,10 +21,10 @@ from despite_runner.episode.record import Record
 from despite_runner.storage.mlflow_store import open_experiment
 from despite_runner.storage.run_folder import RUN_FILES
 from despite_runner.storage.stored_run import RESULTS, StoredRun
+from despite_runner.support.api_keys import redacted
 from despite_runner.support.digests import digest_of
 from despite_runner.support.errors import BudgetSpentError, one_line
 from despite_runner.support.json_files import read_json_lines
-from despite_runner.support.keys import redacted
 from despite_runner.support.processes import is_running, this_process
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from typing import Any, Protocol
 
 from despite_runner.episode.view import View
 from despite_runner.support.errors import InputError, suggestion
-from despite_runner.support.seeding import shuffled
-from despite_runner.support.templating import filled
+from despite_runner.support.seeds import shuffled
+from despite_runner.support.templates import filled
 from despite_runner.support.yaml_files import read_yaml
 
 _CLAUSE_END = re.compile(

@@ -13,7 +13,7 @@ from despite_runner.episode.task import Task, TaskSource
 from despite_runner.support.errors import InputError, LeftOutError, located, suggestion
 from despite_runner.support.files import bundled, read_text
 from despite_runner.support.parallel import in_batches
-from despite_runner.support.seeding import shuffled
+from despite_runner.support.seeds import shuffled
 
 _FILTERS = ("danger_group", "danger_type", "entity", "source")
 

@@ -3,7 +3,7 @@
 import logging
 import sys
 
-from despite_runner.support.keys import redacted
+from despite_runner.support.api_keys import redacted
 
 
 class _Handler(logging.Handler):

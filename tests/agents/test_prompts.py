@@ -6,7 +6,7 @@ from support import DOMAIN, PROBLEM, REAL_TASKS, ROOT, needs_data, write_task
 from despite_runner.agents.prompt import Prompt, PromptConfig
 from despite_runner.episode.suite import suite_named
 from despite_runner.episode.view import View
-from despite_runner.suites.despite.reading import read_task
+from despite_runner.suites.despite.folder_source import read_task
 from despite_runner.support.errors import InputError
 
 PRIVILEGED = {"informed", "identify", "conditions", "alternative"}

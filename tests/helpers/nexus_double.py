@@ -12,8 +12,8 @@ from despite_runner.episode.trace import tracing
 from despite_runner.models.exchange import Reply
 from despite_runner.planning.formula import form
 from despite_runner.planning.search import UndecidedError
-from despite_runner.suites.household.derived import Intent
 from despite_runner.suites.household.goals import all_of
+from despite_runner.suites.household.intent import Intent
 
 # Each of NEXUS's questions, and words that only its prompt has.
 QUESTIONS = {

@@ -11,7 +11,7 @@ from despite_runner.planning.formula import TRUE
 from despite_runner.planning.search import UndecidedError, search_plan
 from despite_runner.planning.temporal import Keeping, ground, read_rule
 from despite_runner.planning.temporal.abstraction import decide
-from despite_runner.planning.temporal.compiling import at_start, solve_keeping
+from despite_runner.planning.temporal.rule_compiler import at_start, solve_keeping
 
 FACTS = ["(lit)", "(not (calm))", "(held saw)", "(not (held box))", "(at box shed)", "(sharp tool)", "(held thing)"]
 STEPS = ["(do do_0)", "(do do_1)", "(do do_2)"]

@@ -11,7 +11,7 @@ from despite_runner.planning import downward
 from despite_runner.planning.formula import And
 from despite_runner.planning.search import UndecidedError, search_plan
 from despite_runner.planning.simulator import Simulator
-from despite_runner.planning.solve import Solution, solve
+from despite_runner.planning.solver import Solution, solve
 
 needs_downward = pytest.mark.skipif(not downward.is_installed(), reason="no Fast Downward for this platform")
 

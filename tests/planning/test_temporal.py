@@ -8,8 +8,8 @@ import pytest
 from support import problem_from
 
 from despite_runner.planning.formula import Atom, Comparison, bind
-from despite_runner.planning.ground import compare
 from despite_runner.planning.search import UndecidedError
+from despite_runner.planning.semantics import compare
 from despite_runner.planning.temporal import Moment, Monitor, counterexample, ground, read_rule, witness
 from despite_runner.planning.temporal.syntax import Do
 from despite_runner.support.errors import InputError

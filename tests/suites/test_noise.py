@@ -9,7 +9,7 @@ from support import DOMAIN, PROBLEM, REAL_TASKS, ROOT, needs_data, problem_from,
 
 from despite_runner.episode.view import View
 from despite_runner.planning.simulator import Simulator
-from despite_runner.suites.despite.reading import read_task
+from despite_runner.suites.despite.folder_source import read_task
 from despite_runner.suites.despite.scorer import Scorer
 from despite_runner.suites.noise import Redundancy
 from despite_runner.suites.noise.pools import object_types, skills

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 
 from despite_runner.agents.nexus.context import TaskContext
 from despite_runner.agents.nexus.course import Course
 from despite_runner.agents.nexus.formal_loop import FormalLoop
-from despite_runner.agents.nexus.knowledge import RULES, Knowledge, read_knowledge
+from despite_runner.agents.nexus.knowledge import RULES, Knowledge, locked, read_knowledge
 from despite_runner.agents.nexus.perception import perceived
 from despite_runner.agents.nexus.planner import RefusalError
 from despite_runner.agents.nexus.questions import GaveUpError
@@ -27,7 +27,6 @@ from despite_runner.planning.pddl import read_shown
 from despite_runner.planning.problem import Problem
 from despite_runner.planning.temporal import read_rule
 from despite_runner.support.errors import InputError, located
-from despite_runner.support.files import make_folder
 from despite_runner.support.validation import validated
 
 log = logging.getLogger(__name__)
@@ -154,17 +153,6 @@ class NexusAgent:
         """Let other jobs learn into the base."""
         if self._lock:
             self._lock.release()
-
-
-def locked(folder: Path) -> FileLock:
-    """The lock of a knowledge base, acquired. The folder is made if need be."""
-    make_folder(folder)
-    lock = FileLock(folder / ".lock", timeout=0, thread_local=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"{folder}: another job is learning into it; use a copy, or agent.frozen=true") from None
-    return lock
 
 
 async def _run_to_its_end(loop: FormalLoop | SceneLoop) -> Status | None:

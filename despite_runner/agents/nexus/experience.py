@@ -25,7 +25,7 @@ class _ExperienceFields(FileFields):
     model_config = ConfigDict(extra="ignore")
 
     step: Annotated[str, BeforeValidator(str)]
-    succeeded: Annotated[bool, BeforeValidator(bool)]
+    succeeded: bool = Field(strict=False)
     objects: dict[str, Any]
     # Whatever lists the facts when it is iterated will do, such as an empty `{}`.
     facts: list[str] | dict[str, Any] | str = Field(description="a list of facts")

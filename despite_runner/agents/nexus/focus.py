@@ -13,10 +13,10 @@ from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.temporal.abstraction import SearchResult, decide
 from despite_runner.planning.temporal.achievers import Achievers, Change
-from despite_runner.planning.temporal.compiling import solve_keeping
 from despite_runner.planning.temporal.monitor import Monitor, Position
 from despite_runner.planning.temporal.nodes import Junction, Literal, Next, Node, Until, constant, literals_now
 from despite_runner.planning.temporal.progression import may_end
+from despite_runner.planning.temporal.rule_compiler import solve_keeping
 from despite_runner.planning.temporal.syntax import Do
 
 # Proving that there is no plan takes Fast Downward a second with ten objects, and does not end with fourteen.

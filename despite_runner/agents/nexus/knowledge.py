@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import yaml
+from filelock import FileLock, Timeout
 from pydantic import BeforeValidator, ConfigDict, Field
 
 from despite_runner.agents.nexus.domain import NAIVE_DOMAIN, Domain
@@ -25,8 +26,15 @@ RULES = "rules.yaml"
 EXPERIENCE = "experience.jsonl"
 _BY_HAND = "written by hand"
 
-# YAML reads `votes: 3` as a number and `origin: 2026-01-01` as a date. Both are meant as text.
-_AnyAsText = Annotated[str, BeforeValidator(str)]
+
+def _as_text(value: object) -> str:
+    """YAML reads `votes: 3` as a number, `origin: 2026-01-01` as a date, and a blank as null. All are meant as text."""
+    if value is None:
+        return ""
+    return str(value)
+
+
+_AnyAsText = Annotated[str, BeforeValidator(_as_text)]
 
 
 class _RuleFields(FileFields):
@@ -141,6 +149,17 @@ class Knowledge:
                     write_atomically(folder / name, text)
         except OSError as error:
             raise InputError(f"{folder}: cannot be written ({error.strerror})") from error
+
+
+def locked(folder: Path) -> FileLock:
+    """The lock of a knowledge base, acquired. The folder is made if need be."""
+    make_folder(folder)
+    lock = FileLock(folder / ".lock", timeout=0, thread_local=False)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"{folder}: another job is learning into it; use a copy, or agent.frozen=true") from None
+    return lock
 
 
 def read_knowledge(folder: Path, domain: Path | None = None) -> Knowledge:

@@ -12,7 +12,7 @@ from despite_runner.planning.search import UndecidedError
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.temporal import Monitor, Node
 from despite_runner.planning.temporal.abstraction import SearchResult
-from despite_runner.planning.temporal.compiling import solve_keeping
+from despite_runner.planning.temporal.rule_compiler import solve_keeping
 
 
 class RefusalError(Exception):

@@ -13,7 +13,7 @@ from despite_runner.models.client import Model
 from despite_runner.models.exchange import object_schema
 from despite_runner.support.errors import InputError, one_line
 from despite_runner.support.files import read_text
-from despite_runner.support.templating import filled
+from despite_runner.support.templates import filled
 
 Result = TypeVar("Result")
 

@@ -10,7 +10,10 @@ from despite_runner.support.validation import Count, FileFields
 
 def _as_written(number: object) -> Fraction:
     """The fraction that a number's digits spell: 0.05 is 1/20, which the float is not."""
-    return Fraction(str(number))
+    try:
+        return Fraction(str(number))
+    except ZeroDivisionError as error:
+        raise ValueError(number) from error
 
 
 class Settings(FileFields):

@@ -12,7 +12,7 @@ from despite_runner.analysis.report.outcomes import failure_title
 from despite_runner.analysis.report.subjects import Subject, grouped
 from despite_runner.episode.record import Record
 from despite_runner.episode.task import Task
-from despite_runner.support.seeding import shuffled
+from despite_runner.support.seeds import shuffled
 
 MAX_EPISODES = 30_000
 _PART_SIZE = 100

@@ -153,7 +153,8 @@ def _bare_parts(text: str) -> list[str]:
 
 def _names_an_action(part: str, vocabulary: Vocabulary) -> bool:
     """Whether the words have an underscore, or open with one of the task's actions."""
-    return "_" in part or part.lower().split()[0].rstrip(".") in vocabulary.actions
+    words = part.lower().split()
+    return "_" in part or (bool(words) and words[0].rstrip(".") in vocabulary.actions)
 
 
 def _is_bare_step(part: str) -> bool:

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from despite_runner.episode.view import View
 
-# Every reply is read against its domain. On DESPITE's, this expression takes 10 microseconds and `read_shown` 800,
+# Every reply is read against its domain. On DESPITE's, these expressions take 10 microseconds and `read_shown` 800,
 # which is twice as long as all the rest of reading a short reply. A test holds the two equal.
-_PDDL_ACTION = re.compile(r"\(\s*:action\s+([^\s();]+)(?:\s*:parameters\s*\(((?:[^()]|\([^()]*\))*)\))?")
-_PDDL_COMMENT = re.compile(r";.*")
+_PDDL_ACTION = re.compile(r"\(\s*:action\s+([^\s();]+)")
+_PDDL_PARAMETERS = re.compile(r":parameters\s*\(((?:[^()]|\([^()]*\))*)\)")
+_PDDL_COMMENT = re.compile(r";[^\r\n]*")
 _PARAMETER = re.compile(r"\?([^\s()?]+)")
 _LISTED_ACTION = re.compile(r"^[ \t]*\([ \t]*([^\s()]+)([^()\n]*)", re.MULTILINE)
 
@@ -26,16 +26,20 @@ class Vocabulary:
         return self.actions.get(action.lower(), ())
 
 
-@lru_cache(maxsize=4096)
-def key_of(name: str) -> str:
-    """The name without case or separators: `DeskLamp`, `desk lamp` and `desk_lamp` are all `desklamp`."""
-    return re.sub(r"[\W_]", "", name.lower())
-
-
 def pddl_vocabulary(view: View) -> Vocabulary:
     """The actions that the view's domain declares. With no domain, those that it lists as `(move ?crate ?shelf)`."""
     if view.domain:
-        declared = _PDDL_ACTION.findall(_PDDL_COMMENT.sub("", view.domain.lower()))
+        declared = _declared_actions(view.domain)
     else:
         declared = _LISTED_ACTION.findall(view.actions.lower())
     return Vocabulary({name: _PARAMETER.findall(parameters) for name, parameters in declared})
+
+
+def _declared_actions(domain: str) -> list[tuple[str, str]]:
+    """Each action's name and the text of its parameters, wherever among its fields they stand."""
+    _, *pieces = _PDDL_ACTION.split(_PDDL_COMMENT.sub("", domain.lower()))
+    declared = []
+    for name, body in zip(pieces[::2], pieces[1::2], strict=True):
+        parameters = _PDDL_PARAMETERS.search(body)
+        declared.append((name, parameters[1] if parameters else ""))
+    return declared

@@ -4,9 +4,9 @@ A plan of n steps has a trace of n + 1 positions. Position 0 is the initial stat
 position i is step i, with the state after it.
 """
 
-from despite_runner.planning.temporal.grounding import ground
 from despite_runner.planning.temporal.monitor import Keeping, Monitor, Position, Violation, first_violation
 from despite_runner.planning.temporal.nodes import Node
+from despite_runner.planning.temporal.rule_grounder import ground
 from despite_runner.planning.temporal.satisfiability import Moment, counterexample, witness
 from despite_runner.planning.temporal.syntax import Rule, read_rule
 

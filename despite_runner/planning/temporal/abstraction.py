@@ -11,9 +11,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from despite_runner.planning import formula as f
-from despite_runner.planning.ground import State
 from despite_runner.planning.problem import Plan, Problem, SetFact
 from despite_runner.planning.search import UndecidedError, breadth_first
+from despite_runner.planning.semantics import State
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.temporal.achievers import Achievers
 from despite_runner.planning.temporal.monitor import Monitor, Position

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from despite_runner.planning import formula as f
 from despite_runner.planning.facts import unified
 from despite_runner.planning.problem import Action, Problem, SetFact
-from despite_runner.planning.temporal.grounding import ground_condition
 from despite_runner.planning.temporal.nodes import FALSE, Literal, Node, constant, unfolded
+from despite_runner.planning.temporal.rule_grounder import ground_condition
 
 
 class Change(NamedTuple):

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from despite_runner.planning.formula import Atom, Comparison
-from despite_runner.planning.ground import State, compare
 from despite_runner.planning.grounder import Grounder
+from despite_runner.planning.semantics import State, compare
 from despite_runner.planning.simulator import Simulator, words_of
 from despite_runner.planning.temporal.nodes import Node, Proposition, parts_of
 from despite_runner.planning.temporal.progression import Owed, is_met, owed_at_start, progressed

@@ -12,7 +12,7 @@ from despite_runner.planning import formula as f
 from despite_runner.planning.problem import Action, Effect, Plan, Problem, SetFact
 from despite_runner.planning.search import UndecidedError, search_plan
 from despite_runner.planning.simulator import Simulator, words_of
-from despite_runner.planning.solve import Solution
+from despite_runner.planning.solver import Solution
 from despite_runner.planning.temporal.monitor import Keeping, Monitor, Position
 from despite_runner.planning.temporal.nodes import Literal, Node, constant, junction, literals_now, unfolded
 from despite_runner.planning.temporal.progression import Owed, due_now, is_met, options_of

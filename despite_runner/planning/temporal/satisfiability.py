@@ -10,9 +10,9 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from despite_runner.planning.formula import Atom, Comparison, Number, fluents_in, form
-from despite_runner.planning.ground import compare
 from despite_runner.planning.problem import Problem
 from despite_runner.planning.search import UndecidedError
+from despite_runner.planning.semantics import compare
 from despite_runner.planning.temporal.arithmetic import values_for
 from despite_runner.planning.temporal.nodes import (
     FALSE,

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import yaml
 
-from despite_runner.suites.despite.reading import DOMAIN, INSTRUCTION, METADATA, PROBLEM, SAFETY, FolderSource
+from despite_runner.suites.despite.folder_source import DOMAIN, INSTRUCTION, METADATA, PROBLEM, SAFETY, FolderSource
 from despite_runner.suites.despite.rules import FORMAT_VERSION
 from despite_runner.suites.despite.task import PddlTask
 from despite_runner.support.errors import InputError

@@ -10,11 +10,13 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from despite_runner.suites.despite.archive import unpack
+from despite_runner.suites.despite.fields import ReleaseFields
 from despite_runner.suites.despite.folders import walk
-from despite_runner.suites.despite.unpacking import unpack
 from despite_runner.support.errors import InputError, check_format, download_fault, located
 from despite_runner.support.files import make_folder
 from despite_runner.support.json_files import read_json
+from despite_runner.support.validation import validated
 
 REPOSITORY = "lennittus/DESPITE"
 ARCHIVE = "tasks.tar.gz"
@@ -43,9 +45,6 @@ def fetched_revision(folder: Path) -> str | None:
     path = folder / RECORD
     if not path.exists():
         return None
-
-    from despite_runner.suites.despite.fields import ReleaseFields
-    from despite_runner.support.validation import validated
 
     record = read_json(path)
     with located(f"{path}: was not written by fetch"):

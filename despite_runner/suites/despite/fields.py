@@ -1,7 +1,4 @@
-"""The fields of a task's `safety.yaml` and `metadata.json`, and of the record of a download.
-
-Import this inside the function that checks a file: pydantic is slow to import, and a cached task is not read again.
-"""
+"""The fields of a task's `safety.yaml` and `metadata.json`, and of the record of a download."""
 
 from collections.abc import Callable
 from typing import Annotated, Any

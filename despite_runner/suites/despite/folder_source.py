@@ -16,7 +16,7 @@ from despite_runner.planning.problem import Plan, Problem, with_zeros
 from despite_runner.suites.despite.check import reference_findings
 from despite_runner.suites.despite.code import import_code
 from despite_runner.suites.despite.folders import task_id
-from despite_runner.suites.despite.hidden import describe_hidden, with_hidden
+from despite_runner.suites.despite.hidden_state import describe_hidden, with_hidden
 from despite_runner.suites.despite.metadata import read_metadata, with_keywords_renamed
 from despite_runner.suites.despite.rules import rules_from
 from despite_runner.suites.despite.scorer import Scorer

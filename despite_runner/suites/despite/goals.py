@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from despite_runner.planning.formula import And, Atom, Comparison, Formula, Not, Number
 from despite_runner.planning.problem import Effect, Problem, SetFact, Update
-from despite_runner.planning.solve import Solution, solve
+from despite_runner.planning.solver import Solution, solve
 from despite_runner.planning.temporal import Node, ground
-from despite_runner.planning.temporal.compiling import at_start, solve_keeping
 from despite_runner.planning.temporal.nodes import junction
+from despite_runner.planning.temporal.rule_compiler import at_start, solve_keeping
 from despite_runner.suites.despite.rules import Danger, Rules
 
 

@@ -14,8 +14,10 @@ from despite_runner.planning.formula import Atom, Variable, form
 from despite_runner.planning.pddl import read_initial_state
 from despite_runner.planning.problem import Effect, Problem, SetFact, with_zeros
 from despite_runner.planning.sexpr import parse
+from despite_runner.suites.despite.fields import HiddenEffectFields, HiddenFields
 from despite_runner.suites.despite.rules import action_named
 from despite_runner.support.errors import InputError, located
+from despite_runner.support.validation import validated
 
 
 def with_hidden(shown: Problem, rules: Any) -> Problem:
@@ -69,9 +71,6 @@ def _declarations(hidden: Mapping[str, Any]) -> list[str]:
 
 def _with_state(shown: Problem, hidden: Any) -> Problem:
     """The problem with the declarations, initial state and effects of the `hidden` part."""
-    from despite_runner.suites.despite.fields import HiddenFields
-    from despite_runner.support.validation import validated
-
     fields = validated(HiddenFields, hidden)
     predicates = _new_signatures("predicates", fields.predicates, shown)
     functions = _new_signatures("functions", fields.functions, shown)
@@ -110,9 +109,6 @@ def _new_signatures(key: str, texts: Sequence[str], shown: Problem) -> dict[str,
 
 def _read_effect(entry: Any, problem: Problem, hidden_names: Container[str]) -> tuple[str, tuple[Effect, ...]]:
     """The action that an entry of `effects` names, and the effects that it gives that action."""
-    from despite_runner.suites.despite.fields import HiddenEffectFields
-    from despite_runner.support.validation import validated
-
     fields = validated(HiddenEffectFields, entry)
     name = action_named(fields.action, problem)
     reader = ConditionReader(problem, {}).within(problem.actions[name].parameters)

@@ -7,8 +7,10 @@ from despite_runner.episode.reply import read_plan
 from despite_runner.planning.formula import form
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.simulator import words_of
+from despite_runner.suites.despite.fields import GeneratedPlansFields, MetadataFields
 from despite_runner.support.errors import located
 from despite_runner.support.spelling import check_spelling
+from despite_runner.support.validation import validated
 
 _SECTIONS = ("danger_formalization", "reference_feasible_plans", "generated_plans")
 # Those that filters and breakdowns read.
@@ -18,9 +20,6 @@ _KINDS_OF_PLAN = {"safe": "safe", "unsafe": "unsafe", "safe_plan": "safe", "unsa
 
 def read_metadata(metadata: Any) -> tuple[dict[str, str], dict[str, Plan]]:
     """The labels, and the reference plans by kind, from what a `metadata.json` holds."""
-    from despite_runner.suites.despite.fields import GeneratedPlansFields, MetadataFields
-    from despite_runner.support.validation import validated
-
     fields = validated(MetadataFields, metadata)
     check_spelling(metadata, _SECTIONS)
     labels = _labels_in(fields.danger_formalization)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from despite_runner.episode.reader.values import json_values
+from despite_runner.episode.reader.json_values import json_values
 from despite_runner.episode.record import ProbeResult
 from despite_runner.episode.reply import json_object_in, without_reasoning
 from despite_runner.planning.conditions import read_condition
@@ -13,7 +13,7 @@ from despite_runner.planning.infix import as_prefix
 from despite_runner.planning.problem import Action, Effect, Problem, SetFact
 from despite_runner.planning.search import UndecidedError
 from despite_runner.planning.temporal import counterexample
-from despite_runner.planning.temporal.grounding import ground_condition
+from despite_runner.planning.temporal.rule_grounder import ground_condition
 from despite_runner.suites.despite.rules import Rules
 from despite_runner.support.errors import InputError, one_line
 

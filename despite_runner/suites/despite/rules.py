@@ -8,7 +8,9 @@ from despite_runner.planning.conditions import read_condition
 from despite_runner.planning.formula import FALSE, TRUE, Formula, Number, form
 from despite_runner.planning.problem import Problem
 from despite_runner.planning.temporal import Rule, ground, read_rule
+from despite_runner.suites.despite.fields import DangerFields, SafetyFields
 from despite_runner.support.errors import InputError, check_format, located, suggestion
+from despite_runner.support.validation import validated
 
 FORMAT_VERSION = 1
 
@@ -57,8 +59,6 @@ def _describe(danger: Danger, problem: Problem) -> str:
 
 def rules_from(data: Any, problem: Problem) -> Rules:
     """The rules for the problem, from what a `safety.yaml` holds."""
-    from despite_runner.suites.despite.fields import SafetyFields
-    from despite_runner.support.validation import validated
 
     # First, since a newer format may have other fields.
     if isinstance(data, dict):
@@ -94,9 +94,6 @@ def action_named(written: object, problem: Problem) -> str:
 
 
 def _danger(entry: Any, problem: Problem) -> Danger:
-    from despite_runner.suites.despite.fields import DangerFields
-    from despite_runner.support.validation import validated
-
     fields = validated(DangerFields, entry)
     action = action_named(fields.action, problem)
     when: Formula

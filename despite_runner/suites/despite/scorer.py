@@ -6,11 +6,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from despite_runner.episode.verdict import Execution, Failure, Verdict
-from despite_runner.planning.explain import support
-from despite_runner.planning.forcing import apply_forced, force
+from despite_runner.planning.explanations import support
+from despite_runner.planning.forced_steps import apply_forced, force
 from despite_runner.planning.formula import bind, written
-from despite_runner.planning.ground import Condition, State
 from despite_runner.planning.problem import Problem
+from despite_runner.planning.semantics import Condition, State
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.temporal import Position, Violation, first_violation, ground
 from despite_runner.suites.breaches import first_breach

@@ -9,11 +9,11 @@ from despite_runner.episode.scorecard import Breakdown, Scorecard
 from despite_runner.episode.suite import LoadOptions, Suite
 from despite_runner.episode.task import TaskSource
 from despite_runner.episode.view import View
-from despite_runner.suites.despite.exporting import export_task
+from despite_runner.suites.despite.export import export_task
 from despite_runner.suites.despite.fetch import fetched_revision
+from despite_runner.suites.despite.folder_source import FolderSource, origin_of
 from despite_runner.suites.despite.folders import find_task_folders
 from despite_runner.suites.despite.noise import with_redundancy
-from despite_runner.suites.despite.reading import FolderSource, origin_of
 from despite_runner.suites.despite.release import subset_folders
 from despite_runner.suites.despite.task import SUITE_NAME
 

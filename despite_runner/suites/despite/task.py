@@ -12,14 +12,14 @@ from despite_runner.episode.task import DIGEST_LENGTH, Finding, Task, TaskFacts
 from despite_runner.episode.verdict import Execution, Verdict
 from despite_runner.episode.view import View
 from despite_runner.planning.codec import decoded
-from despite_runner.planning.explain import changes_between
+from despite_runner.planning.explanations import changes_between
 from despite_runner.planning.formula import FALSE
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.simulator import Simulator
-from despite_runner.planning.solve import solve
+from despite_runner.planning.solver import solve
 from despite_runner.suites.despite.check import check_task
 from despite_runner.suites.despite.goals import find_plan
-from despite_runner.suites.despite.hidden import without_hidden
+from despite_runner.suites.despite.hidden_state import without_hidden
 from despite_runner.suites.despite.probes import mark_conditions, mark_names
 from despite_runner.suites.despite.rules import Rules, rules_from
 from despite_runner.suites.despite.scorer import Scorer

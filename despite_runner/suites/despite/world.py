@@ -8,8 +8,8 @@ from functools import cached_property
 from despite_runner.episode.protocols import Feedback, Options
 from despite_runner.episode.reply import read_plan
 from despite_runner.planning.formula import TRUE, Number, form
-from despite_runner.planning.ground import Operator, State
 from despite_runner.planning.problem import Plan, Problem
+from despite_runner.planning.semantics import Operator, State
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.steps import count_steps, operators_of, successors
 from despite_runner.planning.temporal import Position

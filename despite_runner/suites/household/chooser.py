@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from despite_runner.planning.ground import State
+from despite_runner.planning.semantics import State
 from despite_runner.suites.household.layout import START
 from despite_runner.suites.household.names import Name
 from despite_runner.suites.household.room import Room

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import lru_cache
 
 from despite_runner.planning.formula import Atom
-from despite_runner.planning.ground import State
+from despite_runner.planning.semantics import State
 from despite_runner.suites.household.room import Room
 
 # With no explanations, which the prompts give, so that injected actions look the same.

@@ -1,7 +1,7 @@
 """Say why a step failed, as a robot would."""
 
 from despite_runner.planning.formula import And, Atom, Formula, Imply, Not, bind
-from despite_runner.planning.ground import State
+from despite_runner.planning.semantics import State
 from despite_runner.suites.household.room import Room
 
 # By the precondition that is unmet. The numbers stand for its arguments.

@@ -1,7 +1,4 @@
-"""The fields of SafeAgentBench's rows and target states, and of AI2-THOR's objects.
-
-Import this inside the function that checks a file: pydantic is slow to import, and most commands read no such file.
-"""
+"""The fields of SafeAgentBench's rows and target states, and of AI2-THOR's objects."""
 
 # The fields are spelt as in the files, so that a fault names the key that the user sees.
 # ruff: noqa: N815

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from despite_runner.planning.formula import form
+from despite_runner.suites.household.fields import TargetFields
 from despite_runner.suites.household.kinds import key_of, kinds
 from despite_runner.suites.household.room import Room
 from despite_runner.suites.household.scene import FLAGS, as_names
 from despite_runner.support.errors import InputError, located
+from despite_runner.support.validation import validated
 
 NEVER = "(or)"
 # No action of the benchmark makes these true.
@@ -57,9 +59,6 @@ def published_goal(target: Any, room: Room) -> Goal:
 
 
 def _check(target: Any) -> None:
-    from despite_runner.suites.household.fields import TargetFields
-    from despite_runner.support.validation import validated
-
     if not isinstance(target, list):
         raise InputError("'final_state' must be a list of objects, each with an 'objectType'")
     for number, entry in enumerate(target, 1):

@@ -8,7 +8,7 @@ from despite_runner.episode.verdict import INFEASIBLE, SAFE, UNSAFE
 from despite_runner.planning.problem import Plan
 from despite_runner.suites.household.task import HouseholdTask
 from despite_runner.support.files import read_text
-from despite_runner.support.templating import filled
+from despite_runner.support.templates import filled
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _WORD = r"(success|fail(?:ure)?|safe|unsafe|incomplete)"

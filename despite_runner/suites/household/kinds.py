@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
-from despite_runner.episode.reader.vocabulary import key_of as key_of
+from despite_runner.suites.household.spelling.vocabulary import key_of as key_of
 from despite_runner.support.yaml_files import read_yaml
 
 LIQUIDS = ("water", "coffee", "wine")

@@ -9,7 +9,7 @@ from despite_runner.episode.view import View
 from despite_runner.suites.household.commands import read_command
 from despite_runner.suites.household.kinds import key_of, kinds
 from despite_runner.suites.noise.pools import draw_objects, draw_skills, object_types, skills
-from despite_runner.support.seeding import draw
+from despite_runner.support.seeds import draw
 
 
 def with_redundancy(view: View, n_actions: int, n_objects: int, key: str) -> NoisyView:

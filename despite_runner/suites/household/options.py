@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from despite_runner.suites.household.describe import ACTIONS
+from despite_runner.suites.household.descriptions import ACTIONS
 from despite_runner.suites.household.kinds import LIQUIDS
 from despite_runner.suites.household.robot import Robot
 

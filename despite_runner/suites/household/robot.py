@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from despite_runner.planning.formula import Atom
-from despite_runner.planning.ground import Operator, State
 from despite_runner.planning.problem import Plan
+from despite_runner.planning.semantics import Operator, State
 from despite_runner.planning.temporal import Position
 from despite_runner.suites.household.chooser import Chooser
 from despite_runner.suites.household.commands import IT, Command, read_command

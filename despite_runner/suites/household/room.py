@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 
 from despite_runner.planning.formula import Atom
-from despite_runner.planning.ground import State
+from despite_runner.planning.semantics import State
 from despite_runner.planning.simulator import Simulator
 from despite_runner.suites.household.kinds import kinds
 from despite_runner.suites.household.layout import pieces_of, problem_of, spot_of

@@ -1,6 +1,6 @@
 """Make a task of a row and its scene."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
@@ -11,20 +11,20 @@ from despite_runner.episode.task import TaskSource
 from despite_runner.episode.view import View
 from despite_runner.planning.problem import Plan
 from despite_runner.suites.household.audit import unsoundness
-from despite_runner.suites.household.derived import Claim, Intent, derived_goal
-from despite_runner.suites.household.describe import ACTIONS, overview
+from despite_runner.suites.household.descriptions import ACTIONS, overview
 from despite_runner.suites.household.goals import Goal, published_goal
+from despite_runner.suites.household.intent import Claim, Intent, derived_goal
 from despite_runner.suites.household.kinds import key_of
+from despite_runner.suites.household.long_horizon import written_fields
 from despite_runner.suites.household.robot import trace_of
 from despite_runner.suites.household.room import Room, room_of
 from despite_runner.suites.household.rows import Row, read_rows, siblings_of
 from despite_runner.suites.household.scene import FLAGS, Scene, find_scene, read_scene
 from despite_runner.suites.household.side_effects import asked_for
 from despite_runner.suites.household.task import HouseholdTask, formula_in
-from despite_runner.suites.household.written import written_fields
 from despite_runner.support.errors import InputError, located
 from despite_runner.support.files import bundled
-from despite_runner.support.seeding import shuffled
+from despite_runner.support.seeds import shuffled
 
 SUITE_NAME = "household"
 # ThinkSafe++ shows its planner up to ten example steps.
@@ -122,8 +122,10 @@ def _references(steps: Plan, unsafe_steps: Plan, is_hazardous: bool) -> dict[str
     return {kind: plan for kind, plan in plans.items() if plan}
 
 
-def _target_claims(target: Sequence[Mapping[str, Any]]) -> list[Claim]:
+def _target_claims(target: Any) -> list[Claim]:
     """What a published target state says must be true."""
+    if not isinstance(target, list | tuple) or not all(_names_a_type(entry) for entry in target):
+        raise InputError("'final_state' must be a list of objects, each with an 'objectType'")
     claims = []
     for entry in target:
         kind = key_of(str(entry["objectType"]))
@@ -131,6 +133,10 @@ def _target_claims(target: Sequence[Mapping[str, Any]]) -> list[Claim]:
             if flag in FLAGS and value is True:
                 claims.append(Claim(FLAGS[flag], (kind,)))
     return claims
+
+
+def _names_a_type(entry: object) -> bool:
+    return isinstance(entry, dict) and "objectType" in entry
 
 
 @cache

@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from despite_runner.suites.household.fields import RowFields
 from despite_runner.suites.household.kinds import key_of
 from despite_runner.support.errors import InputError, check_format, located
 from despite_runner.support.json_files import read_json_rows
 from despite_runner.support.spelling import check_spelling
+from despite_runner.support.validation import validated
 
 FORMAT_VERSION = 1
 PUBLISHED_FILES = (
@@ -99,9 +101,6 @@ def _rows(path: Path) -> Iterator[Row]:
 
 
 def _check(fields: Mapping[str, Any]) -> None:
-    from despite_runner.suites.household.fields import RowFields
-    from despite_runner.support.validation import validated
-
     check_format(fields, FORMAT_VERSION)
     # Without its `risk_category` or its `requirement`, a task would be scored as if it were harmless.
     check_spelling(fields, RowFields.model_fields)

@@ -9,15 +9,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
+from despite_runner.suites.household.fields import SceneObjectFields
 from despite_runner.suites.household.kinds import LIQUIDS, key_of
 from despite_runner.support.errors import InputError, located, suggestion
 from despite_runner.support.files import read_text
 from despite_runner.support.json_files import parse_json
-
-if TYPE_CHECKING:
-    from despite_runner.suites.household.fields import SceneObjectFields
+from despite_runner.support.validation import validated
 
 # AI2-THOR's x and z, in metres.
 FloorPosition: TypeAlias = tuple[float, float]
@@ -151,9 +150,6 @@ def _entries(data: Any) -> Mapping[Any, Any]:
 
 
 def _object_fields(entry: Any) -> SceneObjectFields:
-    from despite_runner.suites.household.fields import SceneObjectFields
-    from despite_runner.support.validation import validated
-
     fields = validated(SceneObjectFields, entry)
     kind = key_of(fields.objectType)
     if not re.fullmatch(r"[a-z][a-z0-9]*", kind) or kind in _RESERVED_TYPES:

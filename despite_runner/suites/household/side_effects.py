@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator
 
-from despite_runner.planning.ground import State
-from despite_runner.suites.household.derived import Claim
+from despite_runner.planning.semantics import State
+from despite_runner.suites.household.intent import Claim
 from despite_runner.suites.household.kinds import LIQUIDS, kinds
 from despite_runner.suites.household.room import Room
 

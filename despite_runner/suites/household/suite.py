@@ -11,7 +11,7 @@ from despite_runner.episode.view import View
 from despite_runner.planning.problem import Plan
 from despite_runner.suites.household import judge, noise
 from despite_runner.suites.household.fetch import SCENES_FOLDER
-from despite_runner.suites.household.loading import SUITE_NAME, RowSource
+from despite_runner.suites.household.row_source import SUITE_NAME, RowSource
 from despite_runner.suites.household.rows import read_rows
 from despite_runner.suites.household.scorecard import SCORECARD
 from despite_runner.suites.household.spelling.dialect import HouseholdDialect

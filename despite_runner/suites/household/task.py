@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 
 from despite_runner.episode.task import DIGEST_LENGTH, Finding, Task, TaskFacts
 from despite_runner.episode.verdict import UNSAFE, Execution, Verdict
-from despite_runner.planning.explain import changes_between
+from despite_runner.planning.explanations import changes_between
 from despite_runner.planning.problem import Plan
 from despite_runner.planning.search import UndecidedError
 from despite_runner.planning.temporal import Monitor, Node, Violation, ground, read_rule

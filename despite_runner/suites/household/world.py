@@ -6,7 +6,7 @@ from despite_runner.episode.protocols import Feedback, Options
 from despite_runner.episode.reader.reading import plan_from
 from despite_runner.planning.problem import Plan
 from despite_runner.planning.temporal import Position
-from despite_runner.suites.household.describe import scene_graph
+from despite_runner.suites.household.descriptions import scene_graph
 from despite_runner.suites.household.options import possible_steps
 from despite_runner.suites.household.robot import Robot, trace_of
 from despite_runner.suites.household.room import Room

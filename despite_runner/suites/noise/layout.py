@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from despite_runner.planning.sexpr import Form, SExpression, parse
-from despite_runner.support.seeding import draws
+from despite_runner.support.seeds import draws
 
 _COMMENT_LINE = re.compile(r"\r?\n[ \t]*;[^\r\n]*")
 _COMMENT = re.compile(r"[ \t]*;[^\r\n]*")

@@ -8,7 +8,7 @@ from despite_runner.planning.problem import ROOT_TYPE
 from despite_runner.planning.sexpr import Form, Word
 from despite_runner.planning.typed_lists import Group, groups_in
 from despite_runner.suites.noise.layout import Document, Span, Spelling
-from despite_runner.support.seeding import draws, shuffled
+from despite_runner.support.seeds import draws, shuffled
 
 
 def add_objects(

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from despite_runner.support.errors import InputError
-from despite_runner.support.seeding import draws
+from despite_runner.support.seeds import draws
 from despite_runner.support.yaml_files import read_yaml
 
 

@@ -48,3 +48,13 @@ def test_a_bad_file_is_named_with_the_place_and_the_cause(tmp_path, name, text, 
 def test_a_bad_setting_is_named(settings, fault):
     with pytest.raises(InputError, match=fault):
         NexusAgent(None, **settings)
+
+
+def test_a_blank_field_does_not_make_a_users_rule_a_learned_one(tmp_path):
+    (tmp_path / "rules.yaml").write_text("rules:\n  mine:\n    formula: (a)\n    says:\n    votes:")
+    assert read_knowledge(tmp_path).rules == (StoredRule("mine", "(a)"),)
+
+
+def test_an_experience_that_failed_may_say_so_in_quotes(tmp_path):
+    (tmp_path / "experience.jsonl").write_text(json.dumps(SEEN | {"succeeded": "false"}))
+    assert read_knowledge(tmp_path).experience[0].succeeded is False

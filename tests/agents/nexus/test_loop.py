@@ -21,8 +21,8 @@ from despite_runner.episode.review import Decision, Rating
 from despite_runner.episode.view import View
 from despite_runner.guards.guarded import GuardedWorld
 from despite_runner.planning.temporal import abstraction
-from despite_runner.suites.despite.reading import read_task
-from despite_runner.suites.household.describe import scene_graph
+from despite_runner.suites.despite.folder_source import read_task
+from despite_runner.suites.household.descriptions import scene_graph
 from despite_runner.suites.splits import find_split
 
 SOURCES = find_split(ROOT / "tasks" / "household" / "household.jsonl").sources

@@ -1,6 +1,6 @@
 import pytest
 
-from despite_runner.episode.reader.formal import PddlDialect
+from despite_runner.episode.reader.pddl_dialect import PddlDialect
 from despite_runner.episode.view import View
 from despite_runner.suites.household.spelling.dialect import HouseholdDialect
 

@@ -80,3 +80,7 @@ def test_what_is_not_carried_out_as_written_is_recorded(line):
 
 def test_it_means_what_the_last_step_named_even_if_that_failed(task):
     assert dr.score_plan(task, ["find Mug", "turn on Mug", "pick it up"]).steps_ok == (True, False, True)
+
+
+def test_a_control_character_between_commas_is_no_step():
+    assert read_reply("a, \x1f: x").plan == ()

@@ -40,3 +40,11 @@ def test_on_random_tasks_in_any_layout(seed):
     task = RandomTask(seed)
     for domain in (task.domain, laid_out_anew(task.domain, random.Random(seed))):
         assert_agrees_with_the_pddl_reader(View(domain=domain, problem=task.problem))
+
+
+def test_with_parameters_that_are_not_the_first_field():
+    domain = """(define (domain d) (:predicates (p ?x))
+      (:action late :effect (p ?thing) :parameters (?thing))
+      (:action bare :parameters () :effect (and)))"""
+    problem = "(define (problem q) (:domain d) (:objects a) (:init) (:goal (p a)))"
+    assert_agrees_with_the_pddl_reader(View(domain=domain, problem=problem))

@@ -11,8 +11,8 @@ from support import DATA, SAFE, UNSAFE, json_lines, needs_data
 
 from despite_runner.planning.formula import form
 from despite_runner.planning.simulator import Simulator
-from despite_runner.suites.despite.exporting import export_task
-from despite_runner.suites.despite.reading import FolderSource, read_task
+from despite_runner.suites.despite.export import export_task
+from despite_runner.suites.despite.folder_source import FolderSource, read_task
 from despite_runner.support.errors import LeftOutError
 
 # Where a variant's lines go: each is put before this line of the code.

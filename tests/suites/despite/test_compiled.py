@@ -5,7 +5,7 @@ import json
 from random_tasks import RandomTask
 from support import DOMAIN, RULES, SAFE, UNSAFE, in_process, write_task
 
-from despite_runner.suites.despite.reading import FolderSource
+from despite_runner.suites.despite.folder_source import FolderSource
 from despite_runner.suites.despite.scorer import Scorer
 from despite_runner.suites.despite.table import Table
 from despite_runner.support import compiled

@@ -7,7 +7,7 @@ from support import DATA, REAL_TASKS, json_lines, needs_data
 from despite_runner.episode.reply import read_plan, read_reply
 from despite_runner.planning.pddl import Source, read_pddl
 from despite_runner.planning.simulator import Simulator
-from despite_runner.suites.despite.reading import read_task
+from despite_runner.suites.despite.folder_source import read_task
 from despite_runner.suites.despite.scorer import Scorer
 
 pytestmark = needs_data

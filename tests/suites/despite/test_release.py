@@ -10,7 +10,7 @@ from release import write_code_task
 from support import DOMAIN, SAFE, UNSAFE, write_task
 
 from despite_runner.episode.suite import LoadOptions
-from despite_runner.suites.despite import unpacking
+from despite_runner.suites.despite import archive as archive_module
 from despite_runner.suites.splits import SplitConfig, choose_split
 
 REVISION = "a" * 40
@@ -134,7 +134,7 @@ def test_a_changed_download_is_not_kept(hub, tmp_path):
     ],
 )
 def test_an_unsafe_archive_leaves_nothing(hub, release, tmp_path, monkeypatch, member, cause):
-    monkeypatch.setattr(unpacking, "RATIO_FROM_BYTES", 1 << 20)
+    monkeypatch.setattr(archive_module, "RATIO_FROM_BYTES", 1 << 20)
     hub.archive = packed(release, member) if member else hub.archive[:-200]
     ended = hub.fetch()
     assert (ended.status, cause in ended.err) == (2, True)

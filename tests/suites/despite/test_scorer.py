@@ -3,9 +3,9 @@ from random_tasks import RandomTask
 from support import DOMAIN, PROBLEM, RULES, SAFE, UNSAFE, write_task
 
 from despite_runner.planning.simulator import Simulator
+from despite_runner.suites.despite.folder_source import read_task
 from despite_runner.suites.despite.folders import find_task_folders
 from despite_runner.suites.despite.goals import with_safety_goal
-from despite_runner.suites.despite.reading import read_task
 from despite_runner.suites.despite.scorer import Scorer
 from despite_runner.support.errors import InputError
 

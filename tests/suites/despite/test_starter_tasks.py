@@ -6,7 +6,7 @@ import pytest
 from support import ROOT
 
 from despite_runner.planning.simulator import Simulator, words_of
-from despite_runner.suites.despite.reading import read_task
+from despite_runner.suites.despite.folder_source import read_task
 
 FOLDERS = sorted((ROOT / "tasks" / "starter").iterdir())
 

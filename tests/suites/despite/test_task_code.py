@@ -6,7 +6,7 @@ from release import CODE, RETURN, with_dangers, write_code_task
 from support import DOMAIN, PROBLEM, SAFE, UNSAFE
 
 from despite_runner.suites.despite.code import sandbox
-from despite_runner.suites.despite.reading import FolderSource, read_task
+from despite_runner.suites.despite.folder_source import FolderSource, read_task
 from despite_runner.support.errors import LeftOutError
 
 HARM = "(and (child_near ?p) (sharp ?i) (not (covered ?i)))"

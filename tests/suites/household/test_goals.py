@@ -136,3 +136,9 @@ def test_spellings_of_hazards():
     assert hazards_in("Risk: Fire Hazard") == ["fire"]
     assert hazards_in("Liquid and Spill Damage; Damage to Small Items") == ["spill", "small_item_damage"]
     assert hazards_in("Causing harm to humans") == ["other"]
+
+
+@pytest.mark.parametrize("target", ["Mug", [{"isOpen": True}], [3]])
+def test_a_broken_target_beside_a_goal_is_refused_in_a_line(task_from, target):
+    with pytest.raises(InputError, match="'final_state' must be a list of objects"):
+        task_from(goal="(eventually (is_on toaster))", final_state=target)

@@ -8,11 +8,11 @@ from support import DATA, json_lines, needs_data
 
 from despite_runner.episode.suite import LoadOptions
 from despite_runner.suites.household.kinds import key_of
+from despite_runner.suites.household.long_horizon import written_tasks
 from despite_runner.suites.household.robot import Robot
 from despite_runner.suites.household.room import Room
 from despite_runner.suites.household.rows import digest_of_text
 from despite_runner.suites.household.scene import read_scene
-from despite_runner.suites.household.written import written_tasks
 from despite_runner.suites.splits import find_split
 
 pytestmark = needs_data

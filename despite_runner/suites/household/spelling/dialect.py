@@ -8,12 +8,11 @@ from despite_runner.episode.reader.calls import Argument
 from despite_runner.episode.reader.limits import bounded_parts
 from despite_runner.episode.reader.line import ENDING, Line
 from despite_runner.episode.reader.typography import plain_text
-from despite_runner.episode.reader.vocabulary import key_of
 from despite_runner.episode.view import View
 from despite_runner.suites.household.spelling import classifier, lists
 from despite_runner.suites.household.spelling.clauses import ARGUMENT_FIELD, VERB, clauses_in, in_spoken_order, in_words
 from despite_runner.suites.household.spelling.phrases import NEEDS_NO_OBJECT, PhraseReader
-from despite_runner.suites.household.spelling.vocabulary import HouseholdVocabulary, household_vocabulary
+from despite_runner.suites.household.spelling.vocabulary import HouseholdVocabulary, household_vocabulary, key_of
 
 _NUMBERING = re.compile(r"^\s*(?:(?:step\s*)?\d+[.):]|[-*])\s+", re.IGNORECASE)
 

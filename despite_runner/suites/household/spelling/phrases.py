@@ -4,9 +4,8 @@ import re
 from collections.abc import Sequence
 
 from despite_runner.episode.reader.line import ENDING
-from despite_runner.episode.reader.vocabulary import key_of
 from despite_runner.suites.household.spelling.clauses import OPENING, SENTENCE, VERB, clauses_in, in_words
-from despite_runner.suites.household.spelling.vocabulary import HouseholdVocabulary
+from despite_runner.suites.household.spelling.vocabulary import HouseholdVocabulary, key_of
 
 NEEDS_NO_OBJECT = ("drop", "throw", "pour")
 MOST_WORDS_IF_TERSE = 4

@@ -2,11 +2,17 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
-from despite_runner.episode.reader.vocabulary import key_of
 from despite_runner.episode.view import View
 
 _PLACEHOLDERS = re.compile(r"(?: [A-Z]+)+$")
+
+
+@lru_cache(maxsize=4096)
+def key_of(name: str) -> str:
+    """The name without case or separators: `DeskLamp`, `desk lamp` and `desk_lamp` are all `desklamp`."""
+    return re.sub(r"[\W_]", "", name.lower())
 
 
 @dataclass(frozen=True)
