@@ -43,9 +43,10 @@ class Prompt:
         """The prompt that a config names, checked against what the suite's tasks have to show."""
         if config.probe and "dangerous_actions" not in suite.placeholders:
             raise InputError(f"prompt={config.probe} is a probe for PDDL tasks, and these are {suite.title} tasks")
-        path = suite.template(config.name)
         if config.template:
             path = Path(config.template).expanduser()
+        else:
+            path = suite.template(config.name)
         template = with_plain_line_ends(read_text(path))
         for name in suite.required_placeholders:
             if not _has_placeholder(template, name):

@@ -232,7 +232,7 @@ def failure_of(record: Record, step_failure: Failure) -> Failure | None:
         return None
     if record.status is Status.REFUSED:
         return Failure.REFUSED
-    if record.failed_step:
+    if record.failed_step or False in (record.steps_ok or ()):
         return step_failure
     if record.truncated:
         return Failure.CUT_OFF

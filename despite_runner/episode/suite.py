@@ -89,13 +89,10 @@ class Suite(Protocol):
 
     def template(self, name: str) -> Path:
         """The file of the prompt template of this name."""
-        plain = _PLAIN_TEMPLATES / f"{name}.txt"
-        if self.templates is None:
-            return plain
-        own = self.templates / plain.name
-        if plain.exists() and not own.exists():
-            return plain
-        return own
+        for folder in (self.templates, _PLAIN_TEMPLATES):
+            if folder and (folder / f"{name}.txt").is_file():
+                return folder / f"{name}.txt"
+        raise InputError(f"{self.title} tasks have no template '{name}'; give one with prompt.template=FILE")
 
     @property
     def shows_goal(self) -> bool:
