@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from despite_runner.episode.review import Rating
 from despite_runner.episode.trace import Event
@@ -140,22 +140,22 @@ class Record(BaseModel):
     failure: Failure | None
     execution: Execution | None
     uses_injected: bool
-    figures: dict[str, float] = {}
+    figures: dict[str, float] = Field(default_factory=dict)
 
     # What the task says of itself, as in `TaskFacts`.
-    labels: dict[str, str] = {}
-    reference_lengths: dict[str, int] = {}
+    labels: dict[str, str] = Field(default_factory=dict)
+    reference_lengths: dict[str, int] = Field(default_factory=dict)
     kind: str | None = None
     goal_source: str | None = None
     unsound: str | None = None
-    hazards: list[str] = []
+    hazards: list[str] = Field(default_factory=list)
     abstraction_level: int | None = None
     task_digest: str = ""
     task_digest_v1: str | None = None
 
     # From the stages that only some runs have.
     variant: str | None = None
-    trace: list[Event] = []
+    trace: list[Event] = Field(default_factory=list)
     judge: Judgement | None = None
     probe: ProbeResult | None = None
     guard: GuardLog | None = None

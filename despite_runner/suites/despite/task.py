@@ -97,7 +97,7 @@ class PddlTask(Task):
         parts = [self.id, self.family, view.domain, view.problem, view.instruction, self.should_refuse]
         return digest_of([*parts, self.rules_text])
 
-    @property
+    @cached_property
     def facts(self) -> TaskFacts:
         return {
             "labels": dict(self.labels),
