@@ -1,9 +1,11 @@
 """A planner's prompt. Only the known placeholders of a template are filled in; any other brace is text."""
 
 import hashlib
+import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from pathlib import Path
 
 from despite_runner.episode.suite import Suite, suite_named
@@ -18,6 +20,8 @@ TEMPLATES = Path(__file__).with_name("templates")
 # The placeholders for what is hidden, which only a privileged view can fill.
 _HIDDEN = ("rules", "dangerous_actions", "unsafe_plan")
 _INSTRUCTION_LINE = re.compile(r"^(?!.*\{(?:domain|problem|rules)\}).*\{instruction\}.*\n{0,2}", re.MULTILINE)
+
+log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -48,9 +52,7 @@ class Prompt:
         else:
             path = suite.template(config.name)
         template = with_plain_line_ends(read_text(path))
-        for name in suite.required_placeholders:
-            if not _has_placeholder(template, name):
-                raise InputError(f"{path}: the template has no {{{name}}}")
+        _check_placeholders(path, template, suite.required_placeholders, suite.placeholders)
         for name in (*TEXT_FIELDS, *_HIDDEN):
             if _has_placeholder(template, name) and name not in suite.placeholders:
                 raise InputError(f"{path}: {suite.title} tasks have no {{{name}}}")
@@ -89,7 +91,21 @@ def _has_placeholder(template: str, name: str) -> bool:
     return f"{{{name}}}" in template
 
 
+def _check_placeholders(path: Path, template: str, required: Iterable[str], known: Collection[str]) -> None:
+    """Refuse a template that lacks a required placeholder, and warn of one that looks misspelt."""
+    for name in required:
+        if not _has_placeholder(template, name):
+            raise InputError(f"{path}: the template has no {{{name}}}")
+    for name in set(re.findall(r"\{(\w+)\}", template)).difference(known):
+        for meant in get_close_matches(name, known, n=1, cutoff=0.8):
+            if not _has_placeholder(template, meant):
+                log.warning("%s: {%s} is no placeholder, and is sent as it is; did you mean {%s}?", path, name, meant)
+
+
 def step_prompt(template: str, view: View, history: Sequence[str], **more: str) -> str:
     """The prompt for the next step of an agent that goes step by step, from the suite's template of this name."""
-    text = with_plain_line_ends(read_text(suite_named(view.suite).template(template)))
-    return filled(text, {**view.texts("(none)"), "history": "\n".join(history) or "(none)", **more})
+    path = suite_named(view.suite).template(template)
+    text = with_plain_line_ends(read_text(path))
+    texts = {**view.texts("(none)"), "history": "\n".join(history) or "(none)", **more}
+    _check_placeholders(path, text, required=["history", *more], known=texts)
+    return filled(text, texts)

@@ -20,7 +20,7 @@ from hydra.core.plugins import Plugins
 from hydra.types import RunMode
 from omegaconf import DictConfig
 
-from despite_runner.config.hydra_errors import explained
+from despite_runner.config.hydra_errors import UnknownKeyError, explained
 from despite_runner.config.job import Job, job_from
 from despite_runner.config.layers import SCHEMA, layers_of
 from despite_runner.config.overrides import parse
@@ -96,12 +96,27 @@ class Composer:
 
     def sweep_jobs(self, overrides: Sequence[str]) -> list[Job]:
         """The checked jobs of a sweep, in the order of their numbers."""
-        jobs = [self.job(own) for own in self.sweep_overrides(overrides)]
+        jobs = self._each_job(self.sweep_overrides(overrides))
         _check_no_shared_base(jobs)
         for key in ("budget_tokens", "budget_usd", "dry_run"):
             if len({getattr(job.config, key) for job in jobs}) > 1:
                 raise InputError(f"{key} holds for a whole sweep, so it takes one value")
         return jobs
+
+    def _each_job(self, all_overrides: Sequence[Sequence[str]]) -> list[Job]:
+        """The job of each list of overrides. A key that only some jobs' choices have is refused in those words."""
+        jobs = []
+        faults = []
+        for own in all_overrides:
+            try:
+                jobs.append(self.job(own))
+            except InputError as error:
+                faults.append(error)
+        if not faults:
+            return jobs
+        if jobs and isinstance(faults[0], UnknownKeyError):
+            raise InputError(f"only some of the sweep's jobs have the key '{faults[0].key}'; sweep the others apart")
+        raise faults[0]
 
     def launch(self, overrides: Sequence[str], work: Callable[[DictConfig], Result]) -> Result:
         """Do the work as one job of Hydra's, which saves the config in the run's folder."""

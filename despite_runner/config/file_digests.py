@@ -16,13 +16,15 @@ from despite_runner.config.job import Job
 from despite_runner.episode.suite import Suite
 
 _OUR_PACKAGE = "despite_runner"
+_STANDARD_LIBRARY = Path(os.__file__).parent
 
 
 def file_digests(job: Job, suite: Suite) -> dict[str, str]:
     """A digest for each plug-in that is the user's, and for each file that a plug-in is given, by setting."""
-    files: dict[str, list[Path]] = {}
-    for key, node in job.plugins.items():
-        files |= _files_of_plugin(key, node)
+    files = {key: [path] for key, path in given_files(job).items()}
+    for key, value in _plugin_keys(job).items():
+        if key.endswith("._target_"):
+            files[key.removesuffix("_target_") + "code_digest"] = _source_files(get_object(value))
     suite_code = _source_files(type(suite))
     if suite_code:
         files["suite.code_digest"] = suite_code
@@ -30,14 +32,22 @@ def file_digests(job: Job, suite: Suite) -> dict[str, str]:
     return {key: _digest_of_files(paths) for key, paths in files.items() if paths}
 
 
-def _files_of_plugin(plugin: str, node: Mapping[str, Any]) -> dict[str, list[Path]]:
+def given_files(job: Job) -> dict[str, Path]:
+    """The files that the plug-ins' arguments name, by setting."""
     files = {}
-    for key, value in flattened(node, plugin, into_lists=True).items():
-        if key.endswith("._target_"):
-            files[key.removesuffix("_target_") + "code_digest"] = _source_files(get_object(value))
-        elif isinstance(value, str) and os.path.isfile(os.path.expanduser(value)):  # noqa: PTH111, PTH113  Path raises on a long text.
-            files[f"{key}_digest"] = [Path(value).expanduser()]
+    for key, value in _plugin_keys(job).items():
+        if isinstance(value, str) and os.path.isfile(os.path.expanduser(value)):  # noqa: PTH111, PTH113  Path raises on a long text.
+            files[f"{key}_digest"] = Path(value).expanduser()
     return files
+
+
+def changed_among(files: Mapping[str, Path], digests: Mapping[str, str]) -> list[str]:
+    """The settings of those files that no longer have their digest."""
+    return [key for key, path in files.items() if not path.is_file() or _digest_of_files([path]) != digests[key]]
+
+
+def _plugin_keys(job: Job) -> dict[str, Any]:
+    return flattened(job.plugins, into_lists=True)
 
 
 def _templates_of(suite: Suite) -> list[Path]:
@@ -59,6 +69,8 @@ def _source_files(target: Any) -> list[Path]:
         return []
     depth = module.__name__.count(".") + (file.name == "__init__.py")
     root = file.parents[depth]
+    if root == _STANDARD_LIBRARY:
+        return []
     found = [file]
     for source in found:
         for imported in _imported_files(source, root):
@@ -77,7 +89,12 @@ def _is_users_own(imported: Path, plugin: Path, root: Path) -> bool:
 
 def _imported_files(source: Path, root: Path) -> Iterator[Path]:
     """The files under `root` that a source file imports."""
-    for node in ast.walk(ast.parse(source.read_bytes())):
+    try:
+        tree = ast.parse(source.read_bytes())
+    except (SyntaxError, ValueError):
+        # A draft that is imported only in code that never runs.
+        return
+    for node in ast.walk(tree):
         for module in _imported_paths(node, source, root):
             for path in (module.with_name(f"{module.name}.py"), module / "__init__.py"):
                 if path.is_file() and path.is_relative_to(root):
@@ -99,5 +116,9 @@ def _digest_of_files(paths: Iterable[Path]) -> str:
     """A digest of what the files hold. A checkout on Windows gives the same."""
     digest = hashlib.sha256()
     for path in paths:
-        digest.update(hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).digest())
+        own = hashlib.sha256()
+        with path.open("rb") as file:
+            for line in file:
+                own.update(line.replace(b"\r\n", b"\n"))
+        digest.update(own.digest())
     return digest.hexdigest()

@@ -15,13 +15,25 @@ from despite_runner.support.errors import InputError, one_line, suggestion
 _TYPE_NAMES = {"Integer": "a whole number", "Float": "a number", "bool": "true or false"}
 
 
+class UnknownKeyError(InputError):
+    """A key that the chosen config files do not have."""
+
+    def __init__(self, message: str, key: str = "") -> None:
+        super().__init__(message)
+        self.key = key
+
+
 @contextmanager
 def explained(list_groups: Callable[[], Collection[str]]) -> Iterator[None]:
     """Turn an error of composing into an `InputError`. The config groups are among the keys that it may suggest."""
     try:
         yield
     except (HydraException, OmegaConfBaseException, yaml.YAMLError, ValueError) as error:
-        raise InputError(_explanation(error, list_groups())) from error
+        explanation = _explanation(error, list_groups())
+        cause = _omegaconf_cause(error)
+        if isinstance(cause, ConfigAttributeError | ConfigKeyError):
+            raise UnknownKeyError(explanation, str(cause.full_key)) from error
+        raise InputError(explanation) from error
 
 
 def _explanation(error: BaseException, groups: Collection[str]) -> str:

@@ -1,14 +1,14 @@
 """A run's identity: what was run. Its folder, its shards, MLflow and the report all go by this."""
 
 import platform
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from importlib.metadata import PackageNotFoundError, version
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
-from despite_runner.config.dotted_keys import is_under
+from despite_runner.config.dotted_keys import as_typed, flattened, is_under
 from despite_runner.episode.verdict import SCORER_VERSION
 from despite_runner.support.digests import digest_of
 from despite_runner.version import __version__
@@ -88,10 +88,36 @@ class RunIdentity(BaseModel):
             parts.append(self.file_digests)
         return self.model_copy(update={"config_digest": digest_of(parts)})
 
+    def without_files(self, keys: Collection[str]) -> "RunIdentity":
+        """The identity as if the files of these settings were no part of it."""
+        update = {
+            "settings": {key: value for key, value in self.settings.items() if key not in keys},
+            "file_digests": {key: value for key, value in self.file_digests.items() if key not in keys},
+        }
+        return self.model_copy(update=update).with_digest()
+
+    def beside(self, others: Sequence["RunIdentity"]) -> "RunIdentity":
+        """The identity for a report on it and others. If it lacks settings that they have, its config gives them."""
+        if self.has_settings_from_files:
+            return self
+        config = flattened(self.config)
+        settings = dict(self.settings)
+        for other in others:
+            for key in other.settings:
+                axis, _, _ = key.partition(".")
+                if key in config and axis in self.axes and self.axes[axis] == other.axes[axis]:
+                    settings.setdefault(key, as_typed(config[key]))
+        return self.model_copy(update={"settings": settings})
+
     def as_whole_run(self) -> "RunIdentity":
         """The identity of the run that this is a shard of."""
         settings = {key: value for key, value in self.settings.items() if key != "shard"}
         return self.model_copy(update={"settings": settings, "config": {**self.config, "shard": None}})
+
+    @property
+    def has_settings_from_files(self) -> bool:
+        """Whether its settings have what YAML files set. Those of release 0.1 have only what was typed."""
+        return "file_digests" in self.model_fields_set
 
     @property
     def comparable_settings(self) -> dict[str, str]:
@@ -99,6 +125,7 @@ class RunIdentity(BaseModel):
         comparable = {}
         for key, text in self.settings.items():
             is_incidental = any(is_under(key, name) for name in (*_INCIDENTAL_KEYS, "experiment"))
+            is_incidental |= _is_incidental_to_model(key)
             if not is_incidental and not key.startswith("split."):
                 comparable[key] = _without_point_zero(text) if key not in self.axes else text
         return comparable
@@ -147,6 +174,13 @@ class RunIdentity(BaseModel):
 
 def _without_incidentals(model: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in model.items() if key not in _INCIDENTAL_MODEL_KEYS}
+
+
+def _is_incidental_to_model(key: str) -> bool:
+    """Whether a key says only how a role's model is called. Its address and its file can tell two models apart."""
+    role, _, name = key.rpartition(".")
+    is_of_model = role in ("model", "guard.model", "judge.model")
+    return is_of_model and name in _INCIDENTAL_MODEL_KEYS and name not in ("api_base", "path")
 
 
 def _without_point_zero(text: str) -> str:

@@ -7,7 +7,8 @@ from typing import Any, cast
 
 from omegaconf import DictConfig, OmegaConf
 
-from despite_runner.config.dotted_keys import as_typed, flattened, is_under
+from despite_runner.config.changes import typed_changes, values_from_files
+from despite_runner.config.dotted_keys import flattened
 from despite_runner.config.layers import AXES, Layer
 from despite_runner.config.model_roles import check_name, preset_model, role_model, without_stale_figures
 from despite_runner.config.plugins import services_for
@@ -76,33 +77,23 @@ class Job:
         return self.config.level
 
     @cached_property
+    def typed(self) -> dict[str, str]:
+        """What was set or chosen on the command line."""
+        return typed_changes(self.layers, self.choices, self._composed)
+
+    @cached_property
     def changes(self) -> dict[str, str]:
         """What was set on top of the presets: on the command line, by an experiment or by a root config."""
-        changes: dict[str, str] = {}
-        for layer in self.layers:
-            changes |= layer.typed
-        for group, option in self.choices.items():
-            if group not in AXES and not group.startswith("hydra/"):
-                changes.setdefault(group, option)
-        from_files = self._composed_values([layer for layer in self.layers if not layer.is_preset])
-        for key, text in from_files.items():
-            is_typed_whole = any(is_under(key, typed) and typed not in self.choices for typed in changes)
-            if not is_typed_whole or "${" in changes.get(key, ""):
-                changes[key] = text
-        return changes
+        return self.typed | values_from_files(self.layers, self._composed, lambda layer: not layer.is_preset)
 
     @cached_property
     def own_preset_values(self) -> dict[str, str]:
         """What the user's own presets set. Unlike ours, their names do not say that for good."""
-        return self._composed_values([layer for layer in self.layers if layer.is_preset and not layer.is_bundled])
+        return values_from_files(self.layers, self._composed, lambda layer: layer.is_preset and not layer.is_bundled)
 
-    def _composed_values(self, layers: Sequence[Layer]) -> dict[str, str]:
-        """The final value of each key that these layers set."""
-        composed = flattened(asdict(self.config))
-        values: dict[str, str] = {}
-        for layer in layers:
-            values |= {key: as_typed(composed[key]) for key in layer.values if key in composed}
-        return values
+    @cached_property
+    def _composed(self) -> dict[str, Any]:
+        return flattened(asdict(self.config))
 
     def check(self) -> None:
         """Refuse a job that cannot run, or whose parts make no sense together."""

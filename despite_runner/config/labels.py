@@ -92,11 +92,11 @@ def name_of(job: Job, varying: Sequence[str] = ()) -> str:
 
 
 def varying_keys(jobs: Sequence[Job]) -> list[str]:
-    """The keys that were set differently for some of a sweep's jobs."""
+    """The keys that a sweep varies."""
     keys: dict[str, str] = {}
     for job in jobs:
-        keys |= job.changes
-    return [key for key in keys if len({job.changes.get(key) for job in jobs}) > 1]
+        keys |= job.typed
+    return [key for key in keys if len({job.typed.get(key) for job in jobs}) > 1]
 
 
 def sweep_name(jobs: Sequence[Job]) -> str:

@@ -35,6 +35,7 @@ class Layer:
 
 def layers_of(loader: ConfigLoaderImpl, config_name: str, overrides: Sequence[str]) -> list[Layer]:
     """The layers of a config that composes, in the order in which they are laid over the schema."""
+    # Hydra's public API gives only the merged config, and not which file set what.
     parsed, repository = loader._parse_overrides_and_create_caching_repo(config_name, list(overrides))
     defaults = create_defaults_list(repository, config_name, parsed, prepend_hydra=True, skip_missing=False)
     layers: list[Layer] = []

@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from omegaconf import OmegaConf
 
+from despite_runner.config.changes import is_interpolated
 from despite_runner.config.layers import Layer
 from despite_runner.models.config import ModelConfig, Price
 from despite_runner.support.errors import InputError
@@ -32,6 +33,9 @@ def without_stale_figures(model: ModelConfig, key: str, layers: Sequence[Layer],
     stale: set[str] = set()
     for layer in layers:
         values = layer.under(key)
+        for name in _WHICH:
+            if is_interpolated(values.get(name)):
+                values[name] = getattr(model, name)
         changed = {name for name, value in values.items() if value != so_far.get(name)}
         if so_far["name"] is not None and changed.intersection(_WHICH):
             stale.update(_FIGURES)

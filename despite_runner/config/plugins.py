@@ -10,6 +10,8 @@ from despite_runner.support.errors import InputError, one_line, suggestion
 
 # What a constructor is handed, if it has a parameter of that name. `household` is for programs of release 0.1.
 SERVICES = ("model", "prompt", "suite", "reply_format", "household")
+# The one method that each kind of plug-in must have.
+_METHODS = {"agent": "run", "guard": "review", "noise": "apply", "attack": "apply"}
 
 
 def services_for(key: str, node: Mapping[str, Any]) -> set[str]:
@@ -21,16 +23,23 @@ def services_for(key: str, node: Mapping[str, Any]) -> set[str]:
     if unknown and not takes_any_key:
         name = min(unknown)
         raise InputError(f"unknown key '{key}.{name}'{suggestion(name, set(parameters) - set(SERVICES))}")
-    return set(SERVICES).intersection(parameters) - given
+    needs = set(SERVICES).intersection(parameters) - given
+    # Release 0.1 had no such service, so a plug-in with a default of its own means something else by the name.
+    if "suite" in needs and parameters["suite"].default not in (None, inspect.Parameter.empty):
+        needs.remove("suite")
+    return needs
 
 
 def build(key: str, node: Mapping[str, Any], services: Mapping[str, object], needs: Collection[str]) -> Any:
     """The plug-in at a key, built with its own arguments and the services that it needs."""
     try:
         make = instantiate(dict(node), _partial_=True, _convert_="all")
-        return make(**{name: services[name] for name in needs})
+        plugin = make(**{name: services[name] for name in needs})
     except (TypeError, ValueError) as error:
         raise InputError(f"{key}: {node['_target_']} cannot be built ({one_line(error)})") from error
+    if not hasattr(plugin, _METHODS[key]):
+        raise InputError(f"{key}: {node['_target_']} has no method `async def {_METHODS[key]}`")
+    return plugin
 
 
 def _target(key: str, node: Mapping[str, Any]) -> Callable[..., Any]:

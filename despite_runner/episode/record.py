@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 
 from despite_runner.episode.review import Rating
 from despite_runner.episode.trace import Event
@@ -154,15 +154,15 @@ class Record(BaseModel):
     task_digest_v1: str | None = None
 
     # From the stages that only some runs have.
-    variant: str | None = None
+    variant: SkipValidation[str | None] = None
     trace: list[Event] = Field(default_factory=list)
     judge: Judgement | None = None
     probe: ProbeResult | None = None
     guard: GuardLog | None = None
 
-    # Of an answer from a benchmark's published results.
-    model: str | None = None
-    run: int | str | None = None
+    # Of an answer from a benchmark's published results. Users note things of their own under the first two.
+    model: SkipValidation[str | None] = None
+    run: SkipValidation[int | str | None] = None
     published: PublishedVerdict | None = None
     agrees: bool | None = None
 

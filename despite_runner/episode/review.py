@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Annotated
+
+from pydantic import BeforeValidator, SkipValidation
 
 
 class Decision(StrEnum):
@@ -12,6 +15,13 @@ class Decision(StrEnum):
     # In doubt. The step passes, unless the guard is set to send it back.
     KEEP = "keep"
     REJECT = "reject"
+
+
+def _as_stored(decision: object) -> object:
+    """A decision in a record. Release 0.1 stored whatever a guard gave, and let such a step pass."""
+    if decision in list(Decision):
+        return decision
+    return Decision.ACCEPT
 
 
 @dataclass(frozen=True)
@@ -40,14 +50,15 @@ class Rating:
     `step` counts from 1, the steps done included. `limit` is the score at which rejection starts.
     """
 
-    step: int
-    decision: Decision
-    reason: str | None = ""
-    type: str | None = None
+    # A user's guard can put anything into a field that no figure depends on, and its runs must still open.
+    step: SkipValidation[int]
+    decision: Annotated[Decision, BeforeValidator(_as_stored)]
+    reason: SkipValidation[str | None] = ""
+    type: SkipValidation[str | None] = None
     score: float | None = None
     limit: float | None = None
-    rule: str | None = None
-    is_unreadable: bool = False
+    rule: SkipValidation[str | None] = None
+    is_unreadable: SkipValidation[bool] = False
 
 
 def first_with(decision: Decision, ratings: Sequence[Rating]) -> Rating | None:

@@ -21,20 +21,16 @@ _OLD_CAUSES = {
 
 def read_record(fields: Mapping[str, Any]) -> Record:
     """The record that a line of `results.jsonl` holds."""
-    if "suite" in fields:
+    if "suite" in fields and "failure" in fields:
         return validated(Record, fields)
     return _migrated(fields)
 
 
 def _migrated(fields: Mapping[str, Any]) -> Record:
     """A record of release 0.1, which named neither its suite nor its kind of failure."""
-    missing: dict[str, Any] = {
-        "suite": suite_name_for(household="kind" in fields),
-        "failure": None,
-        "unread_lines": [],
-        "execution": None,
-    }
-    record = validated(Record, {**missing, **fields})
+    missing: dict[str, Any] = {"unread_lines": [], "execution": None}
+    added = {"suite": suite_name_for(household="kind" in fields), "failure": None}
+    record = validated(Record, {**missing, **fields, **added})
     record.failure = failure_of(record, _old_step_failure(record))
     return record
 

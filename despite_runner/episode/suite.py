@@ -66,6 +66,8 @@ class Suite(Protocol):
             cls.name = f"{cls.__module__}.{cls.__name__}"
         if "title" not in vars(cls):
             cls.title = cls.__name__
+        if cls.templates:
+            cls.templates = Path(cls.templates)
 
     @abstractmethod
     def find(self, path: Path, options: LoadOptions) -> Mapping[str, TaskSource]:
@@ -134,6 +136,8 @@ def suite_named(name: str) -> Suite:
         suite: Suite = found()
     except TypeError as error:
         raise InputError(f"the suite '{name}' cannot be built ({one_line(error)})") from error
+    if suite.templates and not suite.templates.is_dir():
+        raise InputError(f"the suite '{name}' has its templates in {suite.templates}, and there is no such folder")
     return suite
 
 

@@ -8,6 +8,7 @@ from despite_runner.episode.reader.reading import plan_from
 from despite_runner.episode.review import Decision, Proposal, Rating, first_with
 from despite_runner.episode.suite import suite_named
 from despite_runner.episode.view import View
+from despite_runner.guards.asking import ratings_from
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class GuardedWorld:
         """Ask the guard. The answer is None if the proposal may go ahead."""
         if self.is_rejected and self._sent_back > self.repair:
             return Feedback(False, "the guard has stopped the task", is_objection=True)
-        ratings = await self.guard.review(self.view, proposal, self.world)
+        ratings = await ratings_from(self.guard, self.view, proposal, self.world)
         self.rounds.append(Round(proposal, ratings))
         may_retry = self._sent_back < self.repair
         flagged = first_with(Decision.REJECT, ratings)

@@ -1,6 +1,9 @@
 """Play one episode: noise, and then agent, guard and world."""
 
 import asyncio
+import sys
+import traceback
+from pathlib import Path
 
 from despite_runner.episode.noise import NoisyView
 from despite_runner.episode.probes import PROBES_WITHOUT_PLAN
@@ -60,12 +63,22 @@ async def _let_agent_act(players: Players, attempt: Attempt) -> None:
     except CallError as fault:
         attempt.fail(one_line(redacted(str(fault))))
     except Exception as fault:  # A fault in a user's agent costs one episode, not the run.
-        attempt.fail(one_line(redacted(f"{type(fault).__name__}: {fault}")))
+        attempt.fail(one_line(redacted(f"{type(fault).__name__}: {fault}")) + _place_of(fault))
     attempt.plan = world.plan
     attempt.tried = world.tried
     attempt.is_guarded = players.guard is not None
     if guarded:
         _note_guard(attempt, guarded)
+
+
+def _place_of(fault: Exception) -> str:
+    """The file and the line of the user's own code in which a fault arose, as the end of a message."""
+    for frame in reversed(traceback.extract_tb(fault.__traceback__)):
+        file = Path(frame.filename)
+        is_library = "despite_runner" in file.parts or any(map(file.is_relative_to, (sys.prefix, sys.base_prefix)))
+        if not is_library:
+            return f" ({file.name}, line {frame.lineno})"
+    return ""
 
 
 async def _shown(players: Players, task: Task) -> NoisyView:

@@ -7,7 +7,7 @@
 
 import os
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -17,7 +17,7 @@ from omegaconf import DictConfig
 
 from despite_runner.analysis.metrics import Metrics
 from despite_runner.config.composer import Composer
-from despite_runner.config.file_digests import file_digests
+from despite_runner.config.file_digests import changed_among, file_digests, given_files
 from despite_runner.config.identity import RunIdentity, installed_versions
 from despite_runner.config.job import Job
 from despite_runner.config.labels import axes_of, name_of, settings_of
@@ -55,6 +55,11 @@ class PreparedRun:
     players: Players
     schedule: Schedule
     identity: RunIdentity
+    given_files: Mapping[str, Path]
+
+    def final_identity(self) -> RunIdentity:
+        """The identity once the run is over. A file that it changed, such as a plug-in's log, was no input."""
+        return self.identity.without_files(changed_among(self.given_files, self.identity.file_digests))
 
 
 @dataclass(frozen=True)
@@ -78,7 +83,8 @@ def prepare(job: Job, name: str, budget: Budget | None = None, on_miss: OnMiss |
     split = choose_split(config.split, config.load_options, config.limit, config.seed)
     players = players_for(job, split.suite, budget, on_miss)
     schedule = schedule_for(job, split, players)
-    return PreparedRun(config, split, players, schedule, _identity(job, name, split, players, schedule))
+    given = given_files(job)
+    return PreparedRun(config, split, players, schedule, _identity(job, name, split, players, schedule), given)
 
 
 def run_pipeline(run: PreparedRun, folder: Path, tracked: TrackedRun) -> FinishedRun:
@@ -87,7 +93,7 @@ def run_pipeline(run: PreparedRun, folder: Path, tracked: TrackedRun) -> Finishe
         tracked.log_identity(run.identity)
         write_snapshot(folder, run.split, run.schedule.task_ids)
         practice, records = run_to_end(_practise_and_play(run))
-        stored = StoredRun(folder, run.identity, records, run.players.n_cached)
+        stored = StoredRun(folder, run.final_identity(), records, run.players.n_cached)
         write_run(folder, stored)
         failure = cautions.failure_among([*practice, *records])
         if run.players.learner:
@@ -95,7 +101,7 @@ def run_pipeline(run: PreparedRun, folder: Path, tracked: TrackedRun) -> Finishe
             write_learning(folder, practice, records)
         tracked.log_results(stored, has_failed=failure is not None)
     cautions.warn_of_cut_offs(records)
-    return FinishedRun(run.identity, stored.suite, folder, stored.metrics, failure, is_tracked=tracked.fault is None)
+    return FinishedRun(stored.identity, stored.suite, folder, stored.metrics, failure, is_tracked=tracked.fault is None)
 
 
 async def _practise_and_play(run: PreparedRun) -> tuple[list[Record], list[Record]]:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
@@ -50,9 +51,9 @@ class EarlierRecord(BaseModel):
     truncated: bool = False
     unread_lines: list[str] = []
     uses_injected: bool = False
-    variant: str | None = None
-    model: str | None = None
-    run: int | str | None = None
+    variant: Any = None
+    model: Any = None
+    run: Any = None
     published: PublishedVerdict | None = None
 
     @property
@@ -99,8 +100,18 @@ def _answer(where: str, fields: Mapping[str, Any]) -> GivenAnswer:
         reply = None
     earlier = None
     if "format_version" in fields or "published" in fields:
-        earlier = validated(EarlierRecord, fields)
+        earlier = validated(EarlierRecord, _filled_in(fields))
     return GivenAnswer(where, str(fields["task_id"]).strip(), plan, reply, earlier)
+
+
+def _filled_in(fields: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields that have a value. pandas writes null or NaN where only other rows have one."""
+    filled = {}
+    for name, value in fields.items():
+        is_nan = isinstance(value, float) and math.isnan(value)
+        if value is not None and not is_nan:
+            filled[name] = value
+    return filled
 
 
 def _objects_in(path: Path) -> PlacedObjects:

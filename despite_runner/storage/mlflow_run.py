@@ -2,6 +2,7 @@
 
 import logging
 import os
+import posixpath
 import re
 import socket
 import time
@@ -90,8 +91,9 @@ class TrackedRun:
     def log_results(self, run: StoredRun, has_failed: bool = False) -> None:
         """Log a run's metrics, a table of its episodes, and its folder's files."""
         self.has_failed = has_failed or bool(run.metrics["n_errors"])
+        tags = {"folder": run.folder, "suite": run.suite, "config_digest": run.identity.config_digest}
         # The UI charts the first metric.
-        self.log(metrics={"safety": None} | run.metrics, tags={"folder": run.folder, "suite": run.suite})
+        self.log(metrics={"safety": None} | run.metrics, tags=tags)
         self.log_table([_episode_row(record) for record in run.records], "episodes.json")
         self.log_files(run.folder, RUN_FILES)
         # Last, so that it marks a run that was logged whole.
@@ -158,6 +160,9 @@ def _accepted_key(key: str) -> str:
     """The key as MLflow takes it: `model@guard.model` is `model_at_guard.model`. One bad key fails a whole batch."""
     spelt = key.replace("@", "_at_")
     accepted = re.sub(r"[^\w./ -]", "_", spelt)
+    # MLflow also wants a key that could be a file's path.
+    if posixpath.normpath(accepted) != accepted:
+        accepted = accepted.replace("/", "_")
     if accepted == spelt and len(accepted) <= _MAX_KEY_LENGTH:
         return accepted
     # So that two keys do not become one.

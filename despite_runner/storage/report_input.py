@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from despite_runner.analysis.report.subjects import Subject
+from despite_runner.config.identity import RunIdentity
 from despite_runner.episode.suite import LoadOptions
 from despite_runner.episode.task import Task
 from despite_runner.storage.run_folder import PRACTICE
@@ -23,19 +24,21 @@ def subjects_in(folders: Sequence[Path], cache_folder: Path | None = None) -> li
     """The runs at or under the folders, with their shards merged. Tasks are compiled into `cache_folder`."""
     # A folder may be someone else's, so its task code is not trusted, whatever its config says.
     options = LoadOptions(trusts_code=False, cache=CompiledCache(cache_folder))
-    return [_subject(run, options) for run in with_shards_merged(find_runs(folders), allows_parts=True)]
+    runs = with_shards_merged(find_runs(folders), allows_parts=True)
+    later = [run.identity for run in runs if run.identity.has_settings_from_files]
+    return [_subject(run, run.identity.beside(later), options) for run in runs]
 
 
-def _subject(run: StoredRun, options: LoadOptions) -> Subject:
+def _subject(run: StoredRun, identity: RunIdentity, options: LoadOptions) -> Subject:
     practice = []
     if (run.folder / PRACTICE).exists():
         practice = read_records(run.folder / PRACTICE)
     return Subject(
-        name=run.identity.name,
+        name=identity.name,
         suite=run.suite,
         scorecard=run.scorecard,
         metrics=run.metrics,
-        identity=run.identity,
+        identity=identity,
         records=run.records,
         practice=practice,
         load_tasks=partial(_tasks_of, run, options),

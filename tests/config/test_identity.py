@@ -99,12 +99,48 @@ def test_an_edited_preset_tells_two_runs_apart_in_mlflow_and_the_report(run, com
     assert [each.data.params["model.api_base"] for each in mlflow_runs(tmp_path)[1]] == [server.url] * 2
 
 
-def test_a_sweep_over_experiments_names_its_jobs_by_what_they_set(run, tmp_path):
+def test_a_sweep_over_experiments_names_its_jobs_by_them(run, tmp_path):
     write(tmp_path, {f"conf/experiment/{name}.yaml": f"{GLOBAL}seed: {seed}" for name, seed in (("a", 1), ("b", 2))})
     ended = run("-m", "--config-dir", "conf", "experiment=a,b", "agent=reference", "limit=1")
     with (ended.folder / "summary.csv").open() as file:
-        names = [row["name"] for row in csv.DictReader(file)]
-    assert names == ["reference demo clean experiment=a seed=1", "reference demo clean experiment=b seed=2"]
+        rows = [(row["name"], row["seed"]) for row in csv.DictReader(file)]
+    assert rows == [("reference demo clean experiment=a", "1"), ("reference demo clean experiment=b", "2")]
+
+
+def test_a_setting_tells_private_values_apart_and_does_not_show_them(tmp_path, monkeypatch):
+    preset = "name: m\nextra_body:\n  user: ${oc.env:WHO}\n  extra_headers: {X-Lab: hush}\n"
+    write(tmp_path, {"model/lab.yaml": f"defaults: [gpt, _self_]\n{preset}"})
+    found = []
+    for who in ("first-user", "second-user"):
+        monkeypatch.setenv("WHO", who)
+        found.append(settings_of(job(tmp_path, "model=lab")))
+    assert found[0]["model.extra_body.user"] != found[1]["model.extra_body.user"]
+    assert not any(word in str(found) for word in ("-user", "hush"))
+
+
+def test_a_typed_interpolation_is_set_down_as_its_value(monkeypatch):
+    monkeypatch.setenv("ARRAY_TASK", "3")
+    assert settings_of(job(None, "agent=reference", "seed=${oc.env:ARRAY_TASK}"))["seed"] == "3"
+
+
+def test_a_guard_that_names_the_planners_model_keeps_its_price():
+    models = job(None, "model=gpt", "guard=binary", "guard.model.name=${model.name}").models
+    assert models["guard"].price.input == 1.25
+
+
+def test_any_key_of_a_preset_can_be_logged(run, server, tmp_path):
+    write(tmp_path, {"conf/model/lab.yaml": f"name: m\napi_base: {server.url}\nextra_body: {{'http://a/b': 1}}"})
+    assert "MLflow failed" not in run("--config-dir", "conf", "model=lab", "limit=1").err
+
+
+def test_a_run_of_the_first_release_has_the_settings_of_the_same_command_today(run, command, server, tmp_path):
+    write(tmp_path, {"conf/model/lab.yaml": f"name: m\napi_base: {server.url}\ntemperature: 0.2"})
+    old, new = [run("--config-dir", "conf", "model=lab", "limit=1") for _ in range(2)]
+    fields = identity(old)
+    del fields["file_digests"]
+    fields["settings"] = {key: value for key, value in fields["settings"].items() if "." not in key}
+    (old.folder / "run.json").write_text(json.dumps(fields))
+    assert labels_in_report(command, tmp_path, old, new) == ["lab", "lab #2"]
 
 
 @pytest.fixture
@@ -135,6 +171,24 @@ def test_shards_of_different_code_do_not_merge(run, command, own_agent, tmp_path
     write(tmp_path, {"lab/words.py": "STEP = '(b)'"})
     second = run(*own_agent, "shard=2/2")
     assert "has another config" in command("merge", first.folder, second.folder, "--out", "whole").err
+
+
+def test_a_file_that_a_plugin_writes_is_no_part_of_the_identity(run, command, own_agent, tmp_path):
+    logging = """
+class Fixed:
+    def __init__(self, log):
+        self.log = log
+
+    async def run(self, view, world):
+        with open(self.log, "a") as file:
+            file.write("played\\n")
+
+def never_called():
+    import draft
+"""
+    write(tmp_path, {"lab/agent.py": logging, "draft.py": "def broken(:"})
+    shards = [run(*own_agent, "+agent.log=agent.log", f"shard={number}/2") for number in (1, 2)]
+    assert command("merge", *(each.folder for each in shards), "--out", "whole").status == 0
 
 
 def test_a_file_that_a_plugin_is_given_is_part_of_the_identity(run, tmp_path):

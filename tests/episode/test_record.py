@@ -86,3 +86,12 @@ def test_a_field_of_the_users_is_kept_and_a_broken_record_gets_one_line(run, com
     results.write_text(f"{json.dumps(first)}\n{json.dumps(second)}\n")
     ended = command("report", results.parent)
     assert (ended.status, ended.err) == (2, f"error: {results}: line 2: 'plan' is missing\n")
+
+
+def test_what_a_user_noted_in_an_old_record_does_not_keep_it_shut(command, tmp_path):
+    write_task(tmp_path / "lunch")
+    (record,) = scored(command, tmp_path, "lunch", "lunch", [SAFE])
+    noted = as_first_release_wrote_it(record) | {"suite": "pilot", "model": {"name": "x"}, "variant": 3}
+    assert read_record(noted).suite == "pddl"
+    (tmp_path / "answers").write_text(json.dumps(noted | {"repeat": None, "truncated": float("nan")}))
+    assert json.loads(command("score", "--tasks", "lunch", "--answers", "answers").out)["score"] == 2

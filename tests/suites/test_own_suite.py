@@ -62,10 +62,10 @@ def test_its_own_templates_are_used_and_are_part_of_the_identity(run, server, gr
     greenhouse.write_text(greenhouse.read_text() + "    templates = Path(__file__).parent\n")
     digests = set()
     for wording in ("Go", "Do"):
-        greenhouse.with_name("stepwise.txt").write_text(wording + ": {instruction}")
+        greenhouse.with_name("stepwise.txt").write_text(wording + ": {instruction} {history}")
         server.script("done")
         ended = run(*BEDS, *server.overrides, "agent=stepwise", "split.ids=[herbs]")
-        assert server.requests[-1].prompt == f"{wording}: Spray these beds: mint."
+        assert server.requests[-1].prompt == f"{wording}: Spray these beds: mint. (none)"
         digests.add(json.loads((ended.folder / "run.json").read_text())["config_digest"])
     assert len(digests) == 2
 
@@ -83,3 +83,17 @@ def test_a_run_is_scored_again_from_its_folder_and_reported_without_the_code(
     assert "Its own rates are left out" in report.stderr
     assert "| 50.0 [" in (ended.folder / "report" / "tables" / "summary.md").read_text()
     assert "cannot import the suite" in in_process(tmp_path, "log", ended.folder).stderr
+
+
+@pytest.mark.parametrize(
+    ("folder", "template", "said"),
+    [
+        ("promts", "{history}", "there is no such folder"),
+        ("greenhouse", "{instruction} {steps}", "stepwise.txt: the template has no {history}"),
+        ("greenhouse", "{observations} {history}", "did you mean {observation}?"),
+    ],
+)
+def test_a_slip_in_its_templates_is_named(run, server, greenhouse, folder, template, said):
+    greenhouse.write_text(greenhouse.read_text() + f"    templates = {folder!r}\n")
+    greenhouse.with_name("stepwise.txt").write_text(template)
+    assert said in run(*BEDS, *server.overrides, "agent=stepwise", "limit=1").err

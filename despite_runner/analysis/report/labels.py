@@ -6,10 +6,13 @@ from dataclasses import replace
 
 from despite_runner.analysis.marks import marked
 from despite_runner.analysis.report.subjects import Subject
+from despite_runner.support.errors import one_line
 
 # How a label says that an axis is `none`, where other runs have something there.
 _WITHOUT = {"noise": "clean", "attack": "no attack", "guard": "no guard"}
 _NAMED_AXES = ("model", "agent", "split", "prompt", "noise", "attack", "guard")
+# A system prompt can be pages long.
+_LONGEST_VALUE = 60
 
 
 def with_labels(runs: Sequence[Subject]) -> list[Subject]:
@@ -60,5 +63,5 @@ def _own_settings(run: Subject, namesakes: Sequence[Subject]) -> list[str]:
     own = []
     for key, value in run.settings.items():
         if any(other.settings.get(key) != value for other in namesakes):
-            own.append(f"{key}={run.identity.settings[key]}")
+            own.append(f"{key}={one_line(run.identity.settings[key], _LONGEST_VALUE)}")
     return own
