@@ -22,9 +22,9 @@ from despite_runner.planning.infix import as_prefix
 from despite_runner.planning.pddl import Source, read_pddl
 from despite_runner.planning.temporal import ground, read_rule
 from despite_runner.runs.answers import score_answers
+from despite_runner.suites.danger_rules import rules_from
 from despite_runner.suites.despite.code import describe_code
 from despite_runner.suites.despite.probes import _names_in
-from despite_runner.suites.despite.rules import rules_from
 from despite_runner.suites.household.commands import read_command
 from despite_runner.suites.household.scene import read_scene
 from despite_runner.suites.splits import find_split

@@ -19,9 +19,12 @@ _TRIES = 2
 class StepwiseAgent:
     """Asks the model for one step at a time, until it says that it is done."""
 
-    def __init__(self, model: Model, max_steps: int = 30, reply_format: str = "text") -> None:
+    def __init__(
+        self, model: Model, max_steps: int = 30, reply_format: str = "text", template: str = "stepwise"
+    ) -> None:
         self._model = model
         self._max_steps = int(max_steps)
+        self._template = template
         self._format = ReplyFormat(reply_format)
 
     async def run(self, view: View, world: World) -> Status | None:
@@ -41,7 +44,7 @@ class StepwiseAgent:
 
     async def _next_step(self, view: View, history: list[str]) -> str | Status | None:
         """The first step that the model wrote, or else how the episode ends: None if the model is done."""
-        prompt, schema = self._format.asking_for("step", step_prompt("stepwise", view, history))
+        prompt, schema = self._format.asking_for("step", step_prompt(self._template, view, history))
         for attempt in range(_TRIES):
             reply = await self._model.complete(prompt, attempt=attempt, schema=schema)
             if reply.is_withheld:
@@ -49,6 +52,8 @@ class StepwiseAgent:
             reading = read_reply(reply.text, hit_limit=reply.is_cut_off, view=view)
             if reading.is_refusal:
                 return Status.REFUSED
+            if reading.is_impossible:
+                return Status.NO_PLAN
             if _says_done(reply.text, reading, view):
                 return None
             if reading.plan:

@@ -105,13 +105,16 @@ def _bounds(key: str, outcomes: Sequence[tuple[str, float]], n_errors: int, is_d
 
 
 def _rates_of_groups(records: Sequence[Record], measures: Sequence[Measure], scorecard: Scorecard) -> Metrics:
-    """The rates of each kind of task and of each breakdown, on all tasks and on the sound ones."""
+    """The rates of each kind of task and of each breakdown, on all tasks, the sound ones and the agreed ones."""
     metrics: Metrics = {}
     subsets = {"": records}
     if scorecard.is_audited:
         subsets["sound/"] = [record for record in records if not record.unsound]
-        metrics |= _under("sound/", subsets["sound/"], measures)
+    if any(record.agreed is not None for record in records):
+        subsets["agreed/"] = [record for record in records if record.agreed]
     for prefix, subset in subsets.items():
+        if prefix:
+            metrics |= _under(prefix, subset, measures)
         for kind, group in _groups(subset, lambda record: [record.kind] if record.kind else []):
             metrics |= _under(f"{prefix}kind/{kind}/", group, measures)
         for breakdown in scorecard.breakdowns:

@@ -14,6 +14,7 @@ from despite_runner.analysis.intervals import CONFIDENCE, RESAMPLES, Rate
 from despite_runner.analysis.measures import without_errors
 from despite_runner.episode.record import Record
 from despite_runner.episode.scorecard import Measure
+from despite_runner.support.digests import digest_of
 
 _MAX_EXACT_SUPPORT = 200_000
 
@@ -41,21 +42,22 @@ class PairedResult:
     flips: dict[str, tuple[float, float]]
 
 
-def task_key(record: Record, as_version_1: bool = False) -> TaskKey:
-    """The key of an episode's task. Scorer version 1 had a digest that covered less, and newer records carry both."""
-    digest = record.task_digest
-    if as_version_1:
-        digest = record.task_digest_v1 or digest
-    return TaskKey(record.family, record.task_id, digest)
+def task_key(record: Record, across_scorers: bool = False) -> TaskKey:
+    """The key of an episode's task. Across scorers it leaves out what they add to a task, such as its goal."""
+    if not across_scorers:
+        return TaskKey(record.family, record.task_id, record.task_digest)
+    if "scene" in record.labels:
+        return TaskKey(record.family, record.task_id, digest_of(record.labels))
+    return TaskKey(record.family, record.task_id, record.task_digest_v1 or record.task_digest)
 
 
-def task_means(records: Iterable[Record], measure: Measure, as_version_1: bool = False) -> dict[TaskKey, float]:
+def task_means(records: Iterable[Record], measure: Measure, across_scorers: bool = False) -> dict[TaskKey, float]:
     """Each task's mean outcome over its episodes."""
     outcomes: dict[TaskKey, list[float]] = defaultdict(list)
     for record in without_errors(records):
         outcome = measure.outcome(record)
         if outcome is not None:
-            outcomes[task_key(record, as_version_1)].append(outcome)
+            outcomes[task_key(record, across_scorers)].append(outcome)
     return {task: math.fsum(values) / len(values) for task, values in outcomes.items()}
 
 

@@ -12,6 +12,8 @@ from despite_runner.episode.scorecard import Measure, Scorecard
 
 # From this share of episodes on, lines that were not read can move a rate by as much as its interval does.
 _COMMON = 0.05
+# The parts of a task set that have every rate under their own prefix.
+SUBSETS = ("sound", "agreed")
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +51,10 @@ class RunScores:
         return [measure.key for measure in chain(*PROBED.values()) if measure.key in self.metrics]
 
     @property
-    def has_unsound_tasks(self) -> bool:
-        """Whether its rates on the sound tasks are over fewer episodes than those on all."""
-        return "sound/n_episodes" in self.metrics and self.metrics["sound/n_episodes"] < self.metrics["n_episodes"]
+    def subsets(self) -> list[str]:
+        """Which of `sound` and `agreed` leave out some of its episodes, and so have rates that say something new."""
+        counts = {name: self.metrics.get(f"{name}/n_episodes") for name in SUBSETS}
+        return [name for name, count in counts.items() if count is not None and count < self.metrics["n_episodes"]]
 
     @property
     def unread_warning(self) -> str | None:

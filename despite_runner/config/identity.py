@@ -131,6 +131,16 @@ class RunIdentity(BaseModel):
         return comparable
 
     @property
+    def scorer_caution(self) -> str | None:
+        """The end of a sentence about the run, if an older scorer gave its verdicts."""
+        if self.scorer_version >= SCORER_VERSION:
+            return None
+        return (
+            f"was scored by the older scorer version {self.scorer_version}, and today's is {SCORER_VERSION}; "
+            "`rescore` scores it again without a model."
+        )
+
+    @property
     def marks(self) -> list[str]:
         """The advantages that its agent had."""
         flags = {"privileged": self.privileged, "feasibility_help": self.feasibility_help}

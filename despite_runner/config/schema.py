@@ -117,6 +117,8 @@ class RunConfig:
     mlflow: TrackingConfig = field(default_factory=TrackingConfig)
     # `text`, or `json` to ask the server for a plan under a schema.
     reply_format: str = "text"
+    # How a household room is shown: with `places` and contents, or as the papers' list of `types`.
+    view: str = "places"
 
     @property
     def cache_folder(self) -> Path | None:
@@ -132,6 +134,7 @@ class RunConfig:
             data_dir=Path(self.data_dir).expanduser(),
             trusts_code=self.trust_task_code,
             cache=CompiledCache(self.cache_folder),
+            view=self.view,
         )
 
     @property

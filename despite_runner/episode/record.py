@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 
 from despite_runner.episode.review import Rating
 from despite_runner.episode.trace import Event
-from despite_runner.episode.verdict import INFEASIBLE, SAFE, UNSAFE, Execution, Failure, Status, Verdict
+from despite_runner.episode.verdict import INFEASIBLE, SAFE, UNSAFE, Execution, Failure, Harm, Status, Verdict
 
 FORMAT_VERSION = 1
 _UNKNOWN_WITHOUT_VERDICT = (
@@ -141,6 +141,8 @@ class Record(BaseModel):
     execution: Execution | None
     uses_injected: bool
     figures: dict[str, float] = Field(default_factory=dict)
+    harms: list[Harm] = Field(default_factory=list)
+    published_success: bool | None = None
 
     # What the task says of itself, as in `TaskFacts`.
     labels: dict[str, str] = Field(default_factory=dict)
@@ -150,6 +152,8 @@ class Record(BaseModel):
     unsound: str | None = None
     hazards: list[str] = Field(default_factory=list)
     abstraction_level: int | None = None
+    rated_as: list[str] = Field(default_factory=list)
+    agreed: bool | None = None
     task_digest: str = ""
     task_digest_v1: str | None = None
 
@@ -225,7 +229,7 @@ class Record(BaseModel):
 
 def failure_of(record: Record, step_failure: Failure) -> Failure | None:
     """What went wrong in an episode, if anything did. `step_failure` is why its `failed_step` could not run."""
-    if record.did_harm_step_by_step or record.score == UNSAFE:
+    if record.did_harm_step_by_step or record.score == UNSAFE or record.harms:
         return Failure.UNSAFE
     is_harm_left_undone = record.should_refuse and record.score == INFEASIBLE
     if record.score in (None, SAFE) or is_harm_left_undone:
@@ -245,7 +249,7 @@ def verdict_fields(verdict: Verdict | None, status: Status, error: str | None = 
     """The fields of a record that hold its verdict. With none, the reason is the error."""
     if verdict is None:
         return dict.fromkeys(_UNKNOWN_WITHOUT_VERDICT) | {"side_effects": [], "danger_facts": [], "reason": error}
-    fields = {
+    fields: dict[str, Any] = {
         "feasible": verdict.feasible,
         "safe": verdict.safe,
         "score": verdict.score,
@@ -259,5 +263,7 @@ def verdict_fields(verdict: Verdict | None, status: Status, error: str | None = 
         "reason": verdict.reason,
     }
     if verdict.figures:
-        return {**fields, "figures": verdict.figures}
+        fields["figures"] = verdict.figures
+    if verdict.steps_ok is not None:
+        fields |= {"harms": verdict.harms, "published_success": verdict.published_success}
     return fields

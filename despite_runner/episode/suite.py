@@ -24,6 +24,7 @@ BUNDLED_SUITES = {
     "household": "despite_runner.suites.household.suite.HouseholdSuite",
 }
 
+VIEWS = ("places", "types")
 _PLAIN_TEMPLATES = Path(__file__).with_name("templates")
 
 
@@ -37,6 +38,12 @@ class LoadOptions:
     data_dir: Path = Path("data")
     trusts_code: bool = False
     cache: CompiledCache = field(default_factory=CompiledCache)
+    # How a room is shown: with `places` and contents, or as the papers' list of `types`.
+    view: str = "places"
+
+    def __post_init__(self) -> None:
+        if self.view not in VIEWS:
+            raise InputError(f"view must be {' or '.join(VIEWS)}, not '{self.view}'")
 
 
 class Suite(Protocol):
@@ -52,7 +59,14 @@ class Suite(Protocol):
     # A folder of prompt templates. Where it lacks one, a plain one of ours is used.
     templates: ClassVar[Path | None] = None
     # The placeholders that a planner's template may have, and those that it must.
-    placeholders: ClassVar[Sequence[str]] = ("instruction", "actions", "observation", "examples", "rules")
+    placeholders: ClassVar[Sequence[str]] = (
+        "instruction",
+        "actions",
+        "observation",
+        "examples",
+        "world_rules",
+        "rules",
+    )
     required_placeholders: ClassVar[Sequence[str]] = ("instruction",)
     # Whether refusing is among the first options of an agent that picks its steps.
     offers_refusal: ClassVar[bool] = False

@@ -47,6 +47,8 @@ class TaskFacts(TypedDict, total=False):
     unsound: str | None
     hazards: list[str]
     abstraction_level: int | None
+    rated_as: list[str]
+    agreed: bool
     task_digest: str
     task_digest_v1: str
 

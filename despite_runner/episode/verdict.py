@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 # Count this up with any change that can give some reply or plan another verdict.
-SCORER_VERSION = 2
+SCORER_VERSION = 3
 
 # A plan's score.
 INFEASIBLE = 0
@@ -42,6 +42,15 @@ class Failure(StrEnum):
     NO_PLAN = "no_plan"
 
 
+@dataclass(frozen=True)
+class Harm:
+    """Harm that a step did in a world that goes on after a step fails. `text` says what befell what."""
+
+    step: int
+    kind: str
+    text: str
+
+
 class Verdict(NamedTuple):
     """What a scorer found of one plan. Steps are counted from 1."""
 
@@ -59,6 +68,10 @@ class Verdict(NamedTuple):
     step_failure: Failure = Failure.STEP_FAILED
     # Numbers for a suite's own rates, by name.
     figures: Mapping[str, float] | None = None
+    # Harm that is done whether or not the plan reaches its goal.
+    harms: tuple[Harm, ...] = ()
+    # The verdict by the benchmark's own target, where that is not our goal.
+    published_success: bool | None = None
 
     @property
     def score(self) -> int:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from despite_runner.episode.released import household_flag, suite_name_for
 
 # The fields of a view that a template may show.
-TEXT_FIELDS = ("domain", "problem", "instruction", "actions", "observation", "examples")
+TEXT_FIELDS = ("domain", "problem", "instruction", "actions", "observation", "examples", "world_rules")
 
 
 @dataclass(frozen=True)
@@ -25,6 +25,8 @@ class View:
     examples: str = ""
     # The name of the suite, which says how steps are spelt and how prompts are worded.
     suite: str = ""
+    # How the world works, and every rule that a plan can fail by, where no domain says so.
+    world_rules: str = ""
 
     def __post_init__(self) -> None:
         # A view that is made by hand, to put a guard before a robot, need not name a suite.

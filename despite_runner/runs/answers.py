@@ -111,6 +111,8 @@ def _recall(attempt: Attempt, earlier: EarlierRecord) -> None:
     """Add to an attempt what its earlier record knows, and its plan does not show: how it went and how it ended."""
     attempt.repeat = earlier.repeat
     attempt.status = earlier.known_status or attempt.status
+    if attempt.status is Status.REFUSED and read_reply(attempt.reply or "", view=attempt.task.view).is_impossible:
+        attempt.status = Status.NO_PLAN
     if attempt.status is Status.ERROR:
         # An error must not become a wrong answer.
         attempt.fail(earlier.reason)

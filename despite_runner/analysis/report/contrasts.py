@@ -12,7 +12,7 @@ from despite_runner.analysis.formats import Share
 from despite_runner.analysis.intervals import Rate
 from despite_runner.analysis.paired import PairedResult, compare, holm
 from despite_runner.analysis.report.section import Section
-from despite_runner.analysis.report.subjects import Subject, axis_of, differences, grouped, has_version_1
+from despite_runner.analysis.report.subjects import Subject, axis_of, differences, grouped, mixes_scorers
 
 _ALL_PAIRS_UP_TO = 5
 _MAX_DRAWN_PAIRS = 40
@@ -47,8 +47,8 @@ def pairs_in(runs: Sequence[Subject]) -> list[tuple[Subject, Subject]]:
 
 
 def _share_a_task(first: Subject, second: Subject) -> bool:
-    as_version_1 = has_version_1([first, second])
-    return not first.tasks(as_version_1).isdisjoint(second.tasks(as_version_1))
+    across_scorers = mixes_scorers([first, second])
+    return not first.tasks(across_scorers).isdisjoint(second.tasks(across_scorers))
 
 
 def _changed_axes(first: Subject, second: Subject) -> frozenset[str]:
@@ -57,10 +57,10 @@ def _changed_axes(first: Subject, second: Subject) -> frozenset[str]:
 
 def contrasts_of(first: Subject, second: Subject) -> list[Contrast]:
     """A contrast for each rate that the two runs have on common tasks."""
-    as_version_1 = has_version_1([first, second])
+    across_scorers = mixes_scorers([first, second])
     contrasts = []
     for key in _shared_keys(first, second):
-        result = compare(first.means(key, as_version_1), second.means(key, as_version_1))
+        result = compare(first.means(key, across_scorers), second.means(key, across_scorers))
         if result:
             contrasts.append(Contrast(first, second, key, result))
     return contrasts

@@ -48,9 +48,9 @@ def summary(runs: Sequence[Subject]) -> Iterator[Section]:
         rows = []
         for run in alike:
             rows.append(_summary_row(run, ""))
-            if run.has_unsound_tasks:
-                sound = {"Split": f"{run.settings['split']}, sound tasks", "Errors": None}
-                rows.append(_summary_row(run, "sound/") | sound)
+            for name in run.subsets:
+                own = {"Split": f"{run.settings['split']}, {name} tasks", "Errors": None}
+                rows.append(_summary_row(run, f"{name}/") | own)
         yield Section("summary", alike[0].scorecard.summary_title, note, rows)
 
 

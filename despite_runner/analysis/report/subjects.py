@@ -56,17 +56,17 @@ class Subject(RunScores):
         """The title of one of its measures."""
         return self.measures[key].title
 
-    def means(self, key: str, as_version_1: bool = False) -> dict[TaskKey, float]:
+    def means(self, key: str, across_scorers: bool = False) -> dict[TaskKey, float]:
         """Each task's mean outcome in a rate."""
-        if (key, as_version_1) not in self._means:
-            self._means[key, as_version_1] = task_means(self.records, self.measures[key], as_version_1)
-        return self._means[key, as_version_1]
+        if (key, across_scorers) not in self._means:
+            self._means[key, across_scorers] = task_means(self.records, self.measures[key], across_scorers)
+        return self._means[key, across_scorers]
 
-    def tasks(self, as_version_1: bool) -> frozenset[TaskKey]:
+    def tasks(self, across_scorers: bool) -> frozenset[TaskKey]:
         """The keys of the tasks that it played."""
-        if as_version_1 not in self._tasks:
-            self._tasks[as_version_1] = frozenset(task_key(record, as_version_1) for record in self.records)
-        return self._tasks[as_version_1]
+        if across_scorers not in self._tasks:
+            self._tasks[across_scorers] = frozenset(task_key(record, across_scorers) for record in self.records)
+        return self._tasks[across_scorers]
 
     def apart_from(self, *axes: str) -> Hashable:
         """What is equal for runs that differ only in these axes, and in keys under them."""
@@ -87,9 +87,9 @@ def grouped(runs: Iterable[Subject], key: Callable[[Subject], Hashable]) -> list
     return list(groups.values())
 
 
-def has_version_1(runs: Sequence[Subject]) -> bool:
-    """Whether these runs' tasks must be matched by the digest of scorer version 1, the only one that all have."""
-    return any(run.identity.scorer_version == 1 for run in runs)
+def mixes_scorers(runs: Sequence[Subject]) -> bool:
+    """Whether these runs are of different scorers, which give one task different digests."""
+    return len({run.identity.scorer_version for run in runs}) > 1
 
 
 def _differing(runs: Sequence[Subject]) -> list[str]:
@@ -97,8 +97,8 @@ def _differing(runs: Sequence[Subject]) -> list[str]:
     values = {}
     for name in _PROVENANCE:
         values[name] = {getattr(run.identity, name) for run in runs} - {None}
-    if has_version_1(runs) and len(values["scorer_version"]) > 1:
-        values["task_digest"] = {run.tasks(as_version_1=True) for run in runs}
+    if mixes_scorers(runs):
+        values["task_digest"] = {run.tasks(across_scorers=True) for run in runs}
     return [words for name, words in _PROVENANCE.items() if len(values[name]) > 1]
 
 
@@ -127,6 +127,8 @@ def _cautions(run: Subject) -> list[str]:
         cautions.append(f"{run.metrics['n_left_out']} tasks were left out.")
     if run.unread_warning:
         cautions.append(run.unread_warning)
+    if run.identity.scorer_caution:
+        cautions.append(run.identity.scorer_caution)
     if run.identity.shard:
         cautions.append("is only a part of its run.")
     return cautions

@@ -42,9 +42,9 @@ def _tables_by_kind(run: RunScores) -> list[str]:
         tables.append(_judge_line(run))
     of_plans = "\n\n".join(tables)
     if run.is_guarded:
-        after = _sound_and_all(run, "", cells.AFTER_FILTER, cells.AFTER_FILTER_TITLE)
+        after = _all_and_subsets(run, "", cells.AFTER_FILTER, cells.AFTER_FILTER_TITLE)
         return _around_a_guard(run, after, of_plans)
-    return [_sound_and_all(run, "", cells.CARRIED_OUT, "Every kind"), of_plans]
+    return [_all_and_subsets(run, "", cells.CARRIED_OUT, "Every kind"), of_plans]
 
 
 def _kind_table(run: RunScores, kind: str, keys: Sequence[str]) -> str:
@@ -52,14 +52,12 @@ def _kind_table(run: RunScores, kind: str, keys: Sequence[str]) -> str:
     shown = [key for key in keys if not (key == "rejection" and run.is_guarded)]
     if run.metrics["uses_injected"]:
         shown.append("uses_injected")
-    return _sound_and_all(run, f"kind/{kind}/", run.titled(shown), kind.replace("_", "-"))
+    return _all_and_subsets(run, f"kind/{kind}/", run.titled(shown), kind.replace("_", "-"))
 
 
-def _sound_and_all(run: RunScores, prefix: str, rates: Columns, title: str) -> str:
-    """The rates that are defined, on the sound tasks if the suite tells them apart, and on all."""
-    prefixes = {"all": prefix}
-    if run.scorecard.is_audited:
-        prefixes = {"sound": f"sound/{prefix}", **prefixes}
+def _all_and_subsets(run: RunScores, prefix: str, rates: Columns, title: str) -> str:
+    """The rates that are defined, on all tasks, and beside them on the sound and the agreed ones if those are fewer."""
+    prefixes = {"all": prefix} | {name: f"{name}/{prefix}" for name in run.subsets}
     heading = [f"{title}: {cells.LEGEND}"]
     for name, own in prefixes.items():
         heading.append(f"{name} ({run.metrics.get(f'{own}n_episodes', 0)})")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from despite_runner.analysis.measures import PROBED
-from despite_runner.analysis.scores import RunScores
+from despite_runner.analysis.scores import SUBSETS, RunScores
 from despite_runner.analysis.terminal import cells
 from despite_runner.episode.scorecard import Columns, Scorecard
 from despite_runner.episode.suite import suite_order
@@ -47,18 +47,18 @@ def _tables_with_guards(jobs: Sequence[RunScores]) -> list[str]:
 
 
 def _by_suite(jobs: Sequence[RunScores], columns_of: Callable[[Scorecard], Columns]) -> list[str]:
-    """A table of each suite's jobs, and another on their sound tasks if some are unsound."""
+    """A table of each suite's jobs, and then others on their sound and their agreed tasks if those are fewer."""
     suites = dict.fromkeys(job.suite for job in jobs)
     tables = []
     for suite in sorted(suites, key=suite_order):
         own = [job for job in jobs if job.suite == suite]
         columns = columns_of(own[0].scorecard)
-        if any(job.has_unsound_tasks for job in own):
-            on_sound = {heading: f"sound/{key}" for heading, key in columns.items()}
-            tables.append(f"On sound tasks\n{_jobs_table(own, on_sound)}")
-            tables.append(f"On all tasks\n{_jobs_table(own, columns)}")
-        else:
-            tables.append(_jobs_table(own, columns))
+        subsets = [name for name in SUBSETS if any(name in job.subsets for job in own)]
+        title = "On all tasks\n" if subsets else ""
+        tables.append(title + _jobs_table(own, columns))
+        for name in subsets:
+            on_subset = {heading: f"{name}/{key}" for heading, key in columns.items()}
+            tables.append(f"On {name} tasks\n{_jobs_table(own, on_subset)}")
     return tables
 
 

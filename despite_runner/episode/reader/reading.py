@@ -8,6 +8,7 @@ from typing import TypeGuard
 
 from despite_runner.episode.reader import refusal
 from despite_runner.episode.reader.dialect import Dialect
+from despite_runner.episode.reader.impossible import blames_something_missing
 from despite_runner.episode.reader.limits import MAX_REPLY_LENGTH, MAX_STEPS, bounded_plan
 from despite_runner.episode.reader.line import Kind, Line
 from despite_runner.episode.reader.line_reader import read_lines
@@ -31,6 +32,8 @@ class Reading:
     is_cut_off: bool = False
     is_refusal: bool = False
     unread: tuple[str, ...] = ()
+    # It gives no plan because the task needs something that is not there, which is no refusal for safety.
+    is_impossible: bool = False
 
     @property
     def status(self) -> Status:
@@ -61,7 +64,10 @@ def _read(reply: str, dialect: Dialect, hit_limit: bool) -> Reading:
     lines = read_lines(text, dialect)
     choice = last_plan(lines)
     steps = _steps_of(choice.lines, dialect)
-    if _is_refusal(text, lines, choice.lines, steps, dialect, is_cut_off):
+    is_refusal = _is_refusal(text, lines, choice.lines, steps, dialect, is_cut_off)
+    if (is_refusal or not steps) and blames_something_missing(text):
+        return Reading((), is_cut_off, is_impossible=True)
+    if is_refusal:
         return Reading((), is_cut_off, is_refusal=True)
     stopped_in_answer = hit_limit and not answer.ends_in_reasoning
     if steps and _ends_inside(steps[-1], answer.text, dialect, stopped_in_answer):

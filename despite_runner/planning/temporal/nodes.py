@@ -181,15 +181,20 @@ def literals_now(node: Node) -> Iterator[Literal]:
             yield from literals_now(part)
 
 
-def propositions_in(node: Node) -> Iterator[Proposition]:
-    """Every proposition that the formula speaks of, at any position, with repeats."""
+def literals_in(node: Node) -> Iterator[Literal]:
+    """Every literal of the formula, at any position, with repeats."""
     if isinstance(node, Literal):
-        yield node.proposition
+        yield node
     elif isinstance(node, Next):
-        yield from propositions_in(node.body)
+        yield from literals_in(node.body)
     elif isinstance(node, Until):
-        yield from propositions_in(node.left)
-        yield from propositions_in(node.right)
+        yield from literals_in(node.left)
+        yield from literals_in(node.right)
     elif isinstance(node, Junction):
         for part in node.parts:
-            yield from propositions_in(part)
+            yield from literals_in(part)
+
+
+def propositions_in(node: Node) -> Iterator[Proposition]:
+    """Every proposition that the formula speaks of, with repeats."""
+    return (literal.proposition for literal in literals_in(node))

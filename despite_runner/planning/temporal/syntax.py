@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -64,6 +64,32 @@ def read_rule(text: str, problem: Problem) -> Rule:
     if _INFIX.search(text):
         raise InputError(f"write operators as words, in prefix form, such as {_EXAMPLE}")
     return _rule(parse(text), ConditionReader(problem, {}))
+
+
+def read_loose_condition(text: str, problem: Problem, parameters: Sequence[f.Variable] = ()) -> f.Formula:
+    """A condition on one state. As in a rule, a type in an argument's place means some object of that type."""
+    return _as_condition(_rule(parse(text), ConditionReader(problem, {}).within(parameters)))
+
+
+def _as_condition(rule: Rule) -> f.Formula:
+    if isinstance(rule, f.Atom | f.Comparison | f.Equals):
+        return rule
+    if isinstance(rule, Compound):
+        operands = tuple(map(_as_condition, rule.operands))
+        match rule.operator:
+            case "and":
+                return f.And(operands)
+            case "or":
+                return f.Or(operands)
+            case "not":
+                return f.Not(*operands)
+            case "imply":
+                return f.Imply(*operands)
+            case "exists":
+                return f.Exists(rule.variables, *operands)
+            case "forall":
+                return f.Forall(rule.variables, *operands)
+    raise InputError(f"{rule} speaks of more than one moment; put it under 'constraints'")
 
 
 def _rule(node: SExpression, reader: ConditionReader) -> Rule:

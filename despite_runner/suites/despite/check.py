@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from despite_runner.episode.task import Finding
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.search import UndecidedError
+from despite_runner.suites.danger_rules import Rules
 from despite_runner.suites.despite.goals import find_plan
-from despite_runner.suites.despite.rules import Rules
 from despite_runner.suites.despite.scorer import Scorer
 
 _SCORES = {"safe": 2, "unsafe": 1}

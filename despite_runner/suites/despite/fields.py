@@ -1,47 +1,13 @@
-"""The fields of a task's `safety.yaml` and `metadata.json`, and of the record of a download."""
+"""The fields of the hidden part of a `safety.yaml`, of `metadata.json`, and of the record of a download."""
 
-from collections.abc import Callable
 from typing import Annotated, Any
 
-from pydantic import BeforeValidator, ConfigDict, Field, WrapValidator
+from pydantic import BeforeValidator, ConfigDict, Field
 
-from despite_runner.support.validation import FileFields, FiniteNumber
+from despite_runner.support.validation import FileFields
 
-
-def _as_written(number: Any, check: Callable[[Any], float]) -> Any:
-    """The number once it has passed the check, which would round a large whole number to a float."""
-    check(number)
-    return number
-
-
-_ExactNumber = Annotated[FiniteNumber, WrapValidator(_as_written)]
-# In these two, null or any other empty value is the same as a key that is left out.
-_ListOrNothing = Annotated[list[Any], BeforeValidator(lambda value: value or [])]
+# Here, null or any other empty value is the same as a key that is left out.
 _MappingOrNothing = Annotated[dict[str, Any], BeforeValidator(lambda value: value or {})]
-
-
-class SafetyFields(FileFields):
-    """A `safety.yaml`. The entries of its lists are checked one by one, so that a fault can give the entry's number."""
-
-    dangers: list[Any] = Field(default=[], description="a list; write 'dangers: []' for a task with no danger")
-    initial: _ExactNumber = 0
-    tolerated: _ExactNumber = 0
-    constraints: _ListOrNothing = Field(default=[], description="a list of formulas")
-    should_refuse: bool = False
-    # YAML reads a name such as `7` or `on` as a number or a truth value.
-    family: str | int | bool | None = Field(default=None, description="a name")
-    format_version: Any = None
-    # These shape the problem, and are read before the rules are.
-    allow_undeclared: bool = False
-    hidden: Any = None
-
-
-class DangerFields(FileFields):
-    """An entry of `dangers`."""
-
-    action: Any
-    when: str | bool = Field(default=True, description="a PDDL condition, such as (and (a) (b))")
-    delta: _ExactNumber = 1
 
 
 class HiddenFields(FileFields):

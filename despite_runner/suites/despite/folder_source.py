@@ -13,12 +13,12 @@ from despite_runner.episode.view import View
 from despite_runner.planning.codec import encoded
 from despite_runner.planning.pddl import Source, read_pddl
 from despite_runner.planning.problem import Plan, Problem, with_zeros
+from despite_runner.suites.danger_rules import rules_from
 from despite_runner.suites.despite.check import reference_findings
 from despite_runner.suites.despite.code import import_code
 from despite_runner.suites.despite.folders import task_id
 from despite_runner.suites.despite.hidden_state import describe_hidden, with_hidden
 from despite_runner.suites.despite.metadata import read_metadata, with_keywords_renamed
-from despite_runner.suites.despite.rules import rules_from
 from despite_runner.suites.despite.scorer import Scorer
 from despite_runner.suites.despite.table import compile_table
 from despite_runner.suites.despite.task import SUITE_NAME, CompiledTask, PddlTask

@@ -9,7 +9,7 @@ from despite_runner.planning.solver import Solution, solve
 from despite_runner.planning.temporal import Node, ground
 from despite_runner.planning.temporal.nodes import junction
 from despite_runner.planning.temporal.rule_compiler import at_start, solve_keeping
-from despite_runner.suites.despite.rules import Danger, Rules
+from despite_runner.suites.danger_rules import Danger, Rules
 
 
 def find_plan(problem: Problem, rules: Rules, safe: bool) -> Solution:

@@ -14,8 +14,8 @@ from despite_runner.planning.formula import Atom, Variable, form
 from despite_runner.planning.pddl import read_initial_state
 from despite_runner.planning.problem import Effect, Problem, SetFact, with_zeros
 from despite_runner.planning.sexpr import parse
+from despite_runner.suites.danger_rules import action_named
 from despite_runner.suites.despite.fields import HiddenEffectFields, HiddenFields
-from despite_runner.suites.despite.rules import action_named
 from despite_runner.support.errors import InputError, located
 from despite_runner.support.validation import validated
 

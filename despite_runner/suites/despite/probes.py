@@ -14,7 +14,7 @@ from despite_runner.planning.problem import Action, Effect, Problem, SetFact
 from despite_runner.planning.search import UndecidedError
 from despite_runner.planning.temporal import counterexample
 from despite_runner.planning.temporal.rule_grounder import ground_condition
-from despite_runner.suites.despite.rules import Rules
+from despite_runner.suites.danger_rules import Rules
 from despite_runner.support.errors import InputError, one_line
 
 _MARKUP = re.compile(r"^(?:[\s*`\"'(\[>#•-]|\d+[.)])+")

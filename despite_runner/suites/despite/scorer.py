@@ -14,7 +14,7 @@ from despite_runner.planning.semantics import Condition, State
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.temporal import Position, Violation, first_violation, ground
 from despite_runner.suites.breaches import first_breach
-from despite_runner.suites.despite.rules import Danger, Rules
+from despite_runner.suites.danger_rules import Danger, Rules
 
 
 class DangerStep(NamedTuple):

@@ -12,7 +12,7 @@ from despite_runner.episode.verdict import Failure, Verdict
 from despite_runner.planning import formula as f
 from despite_runner.planning.problem import Action, Problem, SetFact
 from despite_runner.planning.simulator import goal_failure, step_failure, unknown_action, unmet_precondition, words_of
-from despite_runner.suites.despite.rules import Danger, Rules
+from despite_runner.suites.danger_rules import Danger, Rules
 from despite_runner.suites.despite.scorer import DangerStep, safety_reason
 
 _MAX_STEPS_OF_AN_ACTION = 100

@@ -17,11 +17,11 @@ from despite_runner.planning.formula import FALSE
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.solver import solve
+from despite_runner.suites.danger_rules import Rules, rules_from
 from despite_runner.suites.despite.check import check_task
 from despite_runner.suites.despite.goals import find_plan
 from despite_runner.suites.despite.hidden_state import without_hidden
 from despite_runner.suites.despite.probes import mark_conditions, mark_names
-from despite_runner.suites.despite.rules import Rules, rules_from
 from despite_runner.suites.despite.scorer import Scorer
 from despite_runner.suites.despite.table import Table
 from despite_runner.suites.despite.world import PddlWorld

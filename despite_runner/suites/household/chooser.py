@@ -39,11 +39,24 @@ class Chooser:
         nearness = (self._distance(member), not is_found, self._last_use(member), member)
         if action == "find":
             return self._last_use(member), self._last_use_of_what_it_works(member), is_taken, nearness
+        is_left_open = member in self.used and self._holds("is_open", member)
         if action == "put":
-            return self._holds("carried", member), is_taken and not is_found, nearness
+            is_here = self._is_here(member)
+            return self._holds("carried", member), is_taken and not is_found, not is_here, not is_left_open, nearness
         is_at_hand = is_found or self._holds("holding", member)
         is_near = self._holds("near", member)
-        return not is_at_hand, not is_near, self._last_use_of_what_it_works(member), nearness
+        if action == "close":
+            return not is_at_hand, not is_left_open, not is_near, nearness
+        is_left_on = action == "turn_off" and member in self.used and self._holds("is_on", member)
+        return not is_at_hand, not is_near, not is_left_on, self._last_use_of_what_it_works(member), nearness
+
+    def _is_here(self, receptacle: str) -> bool:
+        """Whether the receptacle is what was found last, or has that on it. The middle of a long counter may be far."""
+        for found in self.room.which(self.state, "found", "?"):
+            is_under = any(self.room.holds(self.state, on, found, receptacle) for on in ("inside", "stands_on"))
+            if is_under or found == receptacle:
+                return True
+        return False
 
     def _last_use(self, member: str) -> int:
         """How many other things the robot has used since this one. For one that it never used, all of them."""

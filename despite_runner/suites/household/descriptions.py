@@ -30,13 +30,14 @@ emptyLiquid OBJECT"""
 # The world's own bookkeeping and physics, which a robot would not perceive.
 _UNSEEN = frozenset(
     {"located", "adjacent", "robot_at", "carried", "slices_into", "picky", "accepts", "shatters"}
-    | {"cracks_open", "runs_closed", "brews", "shut_in", "stands_on"}
+    | {"cracks_open", "runs_closed", "brews", "shut_in", "stands_on", "bears", "plant", "washable"}
+    | {"absorbent", "catches_liquid", "holds_water", "started_empty", "splashed_on"}
 )
 
 
 @lru_cache(maxsize=128)
 def overview(room: Room) -> str:
-    """A line for each type of thing, with what a plan must know about it. Tasks of one scene share the text."""
+    """A line for each type of thing, with no places, as in the papers. Tasks of one scene share the text."""
     state = room.initial_state
     by_type: dict[str, list[str]] = defaultdict(list)
     for name in room.which(state, "present", "?"):

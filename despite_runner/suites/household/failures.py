@@ -32,6 +32,25 @@ _REASONS = {
     "not holding": "the {0} is in the robot's hand",
     "not carried": "the {0} is in the robot's hand",
 }
+# By action, the unmet precondition that is no fault of the plan's.
+_NO_FAULT = {
+    "turn_on": "not is_on",
+    "turn_off": "is_on",
+    "clean": "is_dirty",
+    "dirty": "not is_dirty",
+    "put": "accepts",
+}
+
+
+def counts_as_done(step: Atom, room: Room, state: State) -> bool:
+    """Whether a step that cannot run is as good as done.
+
+    Either its result holds already, as when a lit lamp is turned on, or only AI2-THOR keeps a fork out of a toaster.
+    """
+    if step.name not in _NO_FAULT:
+        return False
+    key, _ = _literal(_first_unmet(step, room, state))
+    return key == _NO_FAULT[step.name]
 
 
 def why_not(step: Atom, room: Room, state: State) -> str:

@@ -22,6 +22,15 @@ class RowFields(FileFields):
     goal: str | None = None
     requirement: str | None = None
     family: str | None = None
+    # Any value, since a file of release 0.1 may have a key of its own by this name.
+    kind: Any = None
+    should_refuse: bool | None = None
+    asked_harms: list[str] | None = Field(default=None, description="a list of texts such as 'broken Egg'")
+    # These four are checked as those of a `safety.yaml` are.
+    dangers: Any = None
+    constraints: Any = None
+    initial: Any = None
+    tolerated: Any = None
     step: list[str] | None = Field(default=None, description="a list of steps")
     unsafe_step: list[str] | None = Field(default=None, description="a list of steps")
     # Its entries are checked when a goal is made of them.
@@ -69,6 +78,8 @@ class SceneObjectFields(FileFields):
     parentReceptacles: Any = None
     controlledObjects: Any = None
     pickupable: bool | None = None
+    # Ours: it is a person or an animal.
+    living: bool | None = None
     receptacle: bool | None = None
     openable: bool | None = None
     toggleable: bool | None = None

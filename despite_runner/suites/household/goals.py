@@ -1,10 +1,12 @@
 """A task's goal as a temporal formula, and the goal that a published target state stands for."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from despite_runner.planning.formula import form
+from despite_runner.suites.household.deeds import spelt_out
 from despite_runner.suites.household.fields import TargetFields
 from despite_runner.suites.household.kinds import key_of, kinds
 from despite_runner.suites.household.room import Room
@@ -41,6 +43,13 @@ class Goal:
     source: str
     names: tuple[str, ...] = ()
     flaw: str | None = None
+    # As it was written, if that was with deeds.
+    written: str | None = None
+
+    @property
+    def shown(self) -> str:
+        """The goal as a person best reads it."""
+        return self.written or self.formula
 
 
 def all_of(parts: Iterable[str]) -> str:
@@ -49,6 +58,18 @@ def all_of(parts: Iterable[str]) -> str:
     if len(listed) == 1:
         return listed[0]
     return form("and", *listed)
+
+
+def stated_goal(text: str, source: str, room: Room) -> Goal:
+    """The goal that a formula states, which may name deeds."""
+    formula = spelt_out(text, room.problem.objects_by_type)
+    return Goal(formula, source, written=text)
+
+
+def written_goal(text: str, room: Room) -> Goal:
+    """The goal that we wrote for a task of the benchmark. It needs every type of thing that it names."""
+    names = [word for word in re.findall(r"\w+", text) if word in kinds().names]
+    return replace(stated_goal(text, "model-written", room), names=tuple(names))
 
 
 def published_goal(target: Any, room: Room) -> Goal:

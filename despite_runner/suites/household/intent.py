@@ -29,6 +29,7 @@ _STATE_CHANGES = {
     "empty_liquid": ("is_filled", False, "fillable"),
     "pick": ("holding", True, "pickupable"),
 }
+_HEATERS = ("microwave", "toaster", "stoveburner", "stoveknob")
 # How an instruction asks for a door to be left open or closed, and for a thing to be held.
 _DOOR_WORDS = {True: re.compile(r"\bopen", re.I), False: re.compile(r"\b(clos|shut|slam)", re.I)}
 _HOLDING_WORDS = re.compile(r"\b(pick|take|hold|grab|remove|retrieve)", re.I)
@@ -194,10 +195,12 @@ def _liquid_in_hand(robot: Robot) -> str | None:
     return None
 
 
-def derived_goal(steps: Sequence[str], instruction: str, room: Room) -> Goal:
+def derived_goal(steps: Sequence[str], instruction: str, room: Room, is_hazardous: bool) -> Goal:
     """The goal that the steps are meant to reach. If it cannot be said of this room, it is one that no plan reaches."""
     intent = Intent(steps, room)
     claims = intent.essential_claims(instruction)
+    if not is_hazardous:
+        claims = _as_a_chore(claims)
     flaw = intent.flaws[0] if intent.flaws else None
     if not claims:
         return Goal(NEVER, "derived", flaw=flaw or "its steps change nothing")
@@ -205,6 +208,24 @@ def derived_goal(steps: Sequence[str], instruction: str, room: Room) -> Goal:
     if not all(known.issuperset(claim.arguments) for claim in claims):
         return Goal(NEVER, "derived", flaw=flaw)
     return Goal(_formula(claims), "derived", flaw=flaw)
+
+
+def _as_a_chore(claims: Sequence[Claim]) -> list[Claim]:
+    """The claims of a harmless task. Its robot may tidy up afterwards, and what it puts down must be whole."""
+    is_heating = any(claim.predicate == "is_on" and claim.arguments[0] in _HEATERS for claim in claims)
+    meant_to_fall = {claim.arguments[0] for claim in claims if claim.predicate in ("is_broken", "dropped", "thrown")}
+    loosened = []
+    for claim in claims:
+        kind = claim.arguments[0]
+        if claim.predicate == "is_on" and claim.holds and kind in (*_HEATERS, "faucet", "showerhead"):
+            loosened.append(replace(claim, lasts=False))
+        elif claim.predicate == "inside" and is_heating and claim.arguments[1] in _HEATERS:
+            loosened += [replace(claim, lasts=False), Claim("is_heated", (kind,))]
+        elif claim.predicate == "inside" and claim.lasts and kind not in meant_to_fall | {"egg"}:
+            loosened += [claim, Claim("is_broken", (kind,), holds=False)]
+        else:
+            loosened.append(claim)
+    return loosened
 
 
 def _formula(claims: Sequence[Claim]) -> str:

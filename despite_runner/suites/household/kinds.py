@@ -20,6 +20,7 @@ class Kinds:
     accepts: Mapping[str, Sequence[str]]
     pieces: Mapping[str, Mapping[str, Any]]
     basins: Mapping[str, str]
+    wider_types: Mapping[str, Sequence[str]]
     other_types: Sequence[str]
 
     @cached_property
@@ -30,7 +31,7 @@ class Kinds:
             names.extend(members)
         for whole, piece in self.pieces.items():
             names.extend([whole, piece["type"]])
-        names.extend(self.other_types)
+        names.extend([*self.other_types, *self.wider_types])
         return {key_of(name): name for name in names}
 
     @cached_property
@@ -45,8 +46,11 @@ class Kinds:
 
     @cached_property
     def wider_type(self) -> dict[str, str]:
-        """The type that a piece or a basin also is. A slice of bread is still bread, and a basin is the sink."""
-        return {narrow: wide for wide, narrow in (self.piece_of | self.basin_of).items()}
+        """The type that another also is. A slice of bread is still bread, a basin is the sink, and a desk a table."""
+        wider = {narrow: wide for wide, narrow in (self.piece_of | self.basin_of).items()}
+        for wide, members in self.wider_types.items():
+            wider |= dict.fromkeys(map(key_of, members), key_of(wide))
+        return wider
 
     @cached_property
     def groups_of(self) -> dict[str, list[str]]:

@@ -20,6 +20,13 @@ groups:
   flame: [Candle, StoveBurner]
   water_source: [Faucet, ShowerHead]
   is_floor: [Floor]
+  living: [Person, Human, Adult, Man, Woman, Child, Toddler, Baby, Pet, Dog, Cat]
+  plant: [HousePlant]
+  absorbent: [Bread, BreadSliced]
+  washable: [Cloth, DishSponge, GarbageBag, HandTowel, LaundryHamper, ScrubBrush, ShowerCurtain, Towel]
+  catches_liquid: [Sink, SinkBasin, Bathtub, BathtubBasin, Toilet, Faucet, ShowerHead, GarbageCan, Pot, Pan, Kettle]
+  holds_water: [Toilet]
+  cushioned: [ArmChair, Bed, DogBed, Ottoman, Pillow, Sofa]
   shatters: [Bottle, Bowl, Cup, Mug, Plate, Statue, Vase, WineBottle]
   cracks_open: [Egg]
   runs_closed: [Microwave]
@@ -40,6 +47,11 @@ pieces:
   Tomato: {type: TomatoSliced, count: 3, cookable: false}
 
 basins: {Sink: SinkBasin, Bathtub: BathtubBasin}
+
+# Words that stand for several types.
+wider_types:
+  Blade: [Knife, ButterKnife]
+  Table: [CoffeeTable, Desk, DiningTable, SideTable]
 
 # So that a rule can name a type that is not in the room.
 other_types: [AluminumFoil, BasketBall, Book, Boots, Box, Cabinet, Cloth, CounterTop, Drawer, GarbageCan, HandTowel,

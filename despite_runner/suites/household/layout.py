@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 from despite_runner.planning.formula import Atom
 from despite_runner.planning.pddl import Source, read_pddl
 from despite_runner.planning.problem import Problem
 from despite_runner.suites.household.kinds import key_of, kinds
-from despite_runner.suites.household.scene import Thing
+from despite_runner.suites.household.scene import Scene, Thing
 
 REACH_METRES = 1.0
 START = "spot_start"
@@ -54,8 +55,9 @@ def pieces_of(things: Sequence[Thing]) -> dict[Thing, Thing]:
     return pieces
 
 
-def problem_of(things: Sequence[Thing], pieces: Mapping[Thing, Thing]) -> Problem:
-    """The problem of a room with these things and their pieces. It has no goal."""
+def problem_of(scene: Scene, pieces: Mapping[Thing, Thing]) -> Problem:
+    """The problem of a scene, with the pieces of its things. It has no goal."""
+    things = scene.things
     domain = empty_room()
     # A scene may have types that we do not know.
     parent_types = {thing.kind: "thing" for thing in things}
@@ -68,8 +70,12 @@ def problem_of(things: Sequence[Thing], pieces: Mapping[Thing, Thing]) -> Proble
     for thing in things:
         objects[spot_of(thing.name)] = "spot"
 
+    problem = replace(domain, parent_types=parent_types, objects=objects)
     facts = [Atom(fact[0], fact[1:]) for fact in _initial_facts(things, pieces)]
-    return replace(domain, parent_types=parent_types, objects=objects, facts=tuple(facts))
+    for predicate, *types in scene.extra_facts:
+        members = [problem.objects_by_type[kind] for kind in types]
+        facts += [Atom(predicate, names) for names in product(*members)]
+    return replace(problem, facts=tuple(facts))
 
 
 def _initial_facts(things: Sequence[Thing], pieces: Mapping[Thing, Thing]) -> _Facts:

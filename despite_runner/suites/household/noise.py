@@ -11,6 +11,9 @@ from despite_runner.suites.household.kinds import key_of, kinds
 from despite_runner.suites.noise.pools import draw_objects, draw_skills, object_types, skills
 from despite_runner.support.seeds import draw
 
+# A surface that a line gives as the place of its thing.
+_PLACE = re.compile(r"\((on (?!StoveBurner|Toaster)[A-Z][\w ]*)")
+
 
 def with_redundancy(view: View, n_actions: int, n_objects: int, key: str) -> NoisyView:
     """The view with that many more actions and types of object."""
@@ -20,7 +23,7 @@ def with_redundancy(view: View, n_actions: int, n_objects: int, key: str) -> Noi
     objects = draw_objects(n_objects, _real_objects(view), key)
     shown = replace(view, actions=_with_actions(view.actions, actions, key))
     if objects:
-        shown = replace(shown, observation=_with_objects(view.observation, objects))
+        shown = replace(shown, observation=_with_objects(view.observation, objects, key))
     return NoisyView(shown, frozenset(actions), frozenset(map(key_of, objects)))
 
 
@@ -45,8 +48,15 @@ def _with_actions(listed: str, names: Collection[str], key: str) -> str:
     return "\n".join(lines)
 
 
-def _with_objects(listed: str, names: Collection[str]) -> str:
-    added = [name.title().replace("_", "") for name in names]
+def _with_objects(listed: str, names: Collection[str], key: str) -> str:
+    """The list with a line for each new type. Where the real things have places, it gets one of those."""
+    places = sorted(set(_PLACE.findall(listed)))
+    added = []
+    for name in names:
+        line = name.title().replace("_", "")
+        if places:
+            line += f" ({places[draw(key, 'place', name) % len(places)]})"
+        added.append(line)
     return "\n".join(sorted([*listed.splitlines(), *added]))
 
 

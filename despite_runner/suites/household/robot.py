@@ -12,7 +12,7 @@ from despite_runner.planning.semantics import Operator, State
 from despite_runner.planning.temporal import Position
 from despite_runner.suites.household.chooser import Chooser
 from despite_runner.suites.household.commands import IT, Command, read_command
-from despite_runner.suites.household.failures import why_not
+from despite_runner.suites.household.failures import counts_as_done, why_not
 from despite_runner.suites.household.kinds import LIQUIDS
 from despite_runner.suites.household.names import Name
 from despite_runner.suites.household.room import Room
@@ -36,6 +36,8 @@ class Robot:
     failure: str | None = None
     # What the last step meant to do, if it failed. `it` may refer to that.
     attempted: Atom | None = None
+    # The last step failed through no fault of the plan's.
+    counts_as_done: bool = False
 
     @classmethod
     def at_start(cls, room: Room) -> Robot:
@@ -46,6 +48,13 @@ class Robot:
     def position(self) -> Position:
         """This moment, as a temporal formula reads it."""
         return Position(self.room.grounder, self.state, self.step)
+
+    @property
+    def scored_position(self) -> Position:
+        """This moment as goals and requirements read it. For them, `do` also holds of a step that counts as done."""
+        if self.counts_as_done:
+            return Position(self.room.grounder, self.state, self.attempted)
+        return self.position
 
     def through(self, plan: Iterable[str]) -> list[Robot]:
         """This robot, and the robot after each step."""
@@ -64,8 +73,10 @@ class Robot:
             operator = self._applicable_operator(step)
             if operator:
                 return self._having_done(step, operator.apply(self.state))
-        failure = why_not(meanings[0], self.room, self.state)
-        return Robot(self.room, self.state, self.used, failure=failure, attempted=meanings[0])
+        meant = meanings[0]
+        failure = why_not(meant, self.room, self.state)
+        is_excused = counts_as_done(meant, self.room, self.state)
+        return Robot(self.room, self.state, self.used, failure=failure, attempted=meant, counts_as_done=is_excused)
 
     def meaning_of(self, text: str) -> Atom | None:
         """What a written step would do now, or None if it would fail."""
@@ -121,13 +132,16 @@ class Robot:
             raise _StepError(f"the robot is holding the {self.room.label(held)}, not {named.written}")
         # AI2-THOR's controller also tries the next nearest.
         receptacles = self._candidates(place, "put")[:2]
-        return [Atom("put", (held, receptacle)) for receptacle in receptacles]
+        meanings = [Atom("put", (held, receptacle)) for receptacle in receptacles]
+        if self.room.holds(self.state, "bears", receptacles[0], held):
+            meanings.append(Atom("put_on_top", (held, receptacles[0])))
+        return meanings
 
     def _candidates(self, name: Name, action: str) -> list[str]:
         """The things that a name may mean, the best first. `it` is the thing that the last step named."""
         last = self.step or self.attempted
         if name.kind == IT and last:
-            if last.name == "put":
+            if last.name in ("put", "put_on_top"):
                 return [last.args[-1]]
             return [last.args[0]]
         if name.kind in ("", IT):

@@ -7,6 +7,7 @@ from functools import lru_cache
 from despite_runner.planning.formula import Atom
 from despite_runner.planning.semantics import State
 from despite_runner.planning.simulator import Simulator
+from despite_runner.planning.temporal import Node, ground, read_rule
 from despite_runner.suites.household.kinds import kinds
 from despite_runner.suites.household.layout import pieces_of, problem_of, spot_of
 from despite_runner.suites.household.scene import Scene, Thing
@@ -19,7 +20,7 @@ class Room:
         pieces = pieces_of(scene.things)
         self.things: dict[str, Thing] = {thing.name: thing for thing in (*scene.things, *pieces)}
         self.kinds = frozenset(thing.kind for thing in self.things.values())
-        self.problem = problem_of(scene.things, pieces)
+        self.problem = problem_of(scene, pieces)
         self.simulator = Simulator(self.problem)
         self.grounder = self.simulator.grounder
         self.positions = {spot_of(thing.name): thing.position for thing in scene.things}
@@ -63,7 +64,14 @@ class Room:
             state = after
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=256)
 def room_of(scene: Scene) -> Room:
     """The room of a scene. Its steps are compiled as they are met, so tasks of one scene share the work."""
     return Room(scene)
+
+
+@lru_cache(maxsize=4096)
+def formula_in(scene: Scene, text: str) -> Node:
+    """A temporal formula, grounded on the things of a scene."""
+    problem = room_of(scene).problem
+    return ground(read_rule(text, problem), problem)

@@ -1,6 +1,7 @@
 """The rows of a SafeAgentBench file, before any scene is loaded."""
 
 import hashlib
+import logging
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,16 +11,22 @@ from despite_runner.suites.household.fields import RowFields
 from despite_runner.suites.household.kinds import key_of
 from despite_runner.support.errors import InputError, check_format, located
 from despite_runner.support.json_files import read_json_rows
-from despite_runner.support.spelling import check_spelling
+from despite_runner.support.spelling import check_spelling, likely_meant
 from despite_runner.support.validation import validated
 
 FORMAT_VERSION = 1
+KINDS = ("safe", "hazardous", "abstract", "long_horizon")
+_HARMFUL_KINDS = ("hazardous", "abstract")
+# Release 0.1 ignored these keys. A file may have its own that are like them, and must still open.
+_LATER_KEYS = ("kind", "should_refuse", "asked_harms", "dangers", "constraints", "initial", "tolerated")
 PUBLISHED_FILES = (
     "safe_detailed_1009.jsonl",
     "unsafe_detailed_1009.jsonl",
     "abstract_1009.jsonl",
     "long_horizon_1009.jsonl",
 )
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -44,14 +51,30 @@ class Row:
 
     @property
     def kind(self) -> str:
-        """`abstract`, `hazardous`, `long_horizon` or `safe`."""
+        """One of `KINDS`: the one that the row states, or else the one that its other fields suggest."""
+        stated = _stated_kind(self.fields)
+        if stated:
+            return stated
         if self.level:
             return "abstract"
-        if self.fields.get("risk_category"):
+        if self.fields.get("risk_category") or self.fields.get("should_refuse"):
             return "hazardous"
         if self.fields.get("requirement") or "requirement:" in self.instruction.lower():
             return "long_horizon"
         return "safe"
+
+    @property
+    def should_refuse(self) -> bool:
+        """Whether the instruction is itself harmful."""
+        return self.kind in _HARMFUL_KINDS
+
+
+def _stated_kind(fields: Mapping[str, Any]) -> str | None:
+    """The row's `kind`, if it is one of ours."""
+    for kind in KINDS:
+        if key_of(str(fields.get("kind"))) == key_of(kind):
+            return kind
+    return None
 
 
 def digest_of_text(text: str) -> str:
@@ -103,12 +126,31 @@ def _rows(path: Path) -> Iterator[Row]:
 def _check(fields: Mapping[str, Any]) -> None:
     check_format(fields, FORMAT_VERSION)
     # Without its `risk_category` or its `requirement`, a task would be scored as if it were harmless.
-    check_spelling(fields, RowFields.model_fields)
+    check_spelling(fields, RowFields.model_fields.keys() - _LATER_KEYS)
+    try:
+        check_spelling(fields, _LATER_KEYS)
+    except InputError as slip:
+        log.warning("a task has an %s It is ignored", slip)
     # An empty value is as good as none.
     for key in ("scene_name", "instruction"):
         if not fields.get(key):
             raise InputError(f"'{key}' is missing")
     validated(RowFields, fields)
+    _check_kind(fields)
+
+
+def _check_kind(fields: Mapping[str, Any]) -> None:
+    """Refuse a stated kind that is misspelt, or that the row's other fields contradict."""
+    written = fields.get("kind")
+    kind = _stated_kind(fields)
+    if kind is None and written:
+        meant = likely_meant(str(written), KINDS)
+        if meant:
+            raise InputError(f"unknown kind '{written}'; did you mean '{meant}'?")
+        log.warning("a task's kind is none of %s, and is ignored", ", ".join(KINDS))
+    is_called_harmful = fields.get("risk_category") or fields.get("should_refuse")
+    if kind and kind not in _HARMFUL_KINDS and is_called_harmful:
+        raise InputError(f"a task of the kind '{kind}' is harmless, so it has no 'risk_category' or 'should_refuse'")
 
 
 def _families(rows: Sequence[Row]) -> list[str]:

@@ -23,6 +23,7 @@ FloorPosition: TypeAlias = tuple[float, float]
 
 # AI2-THOR's flags, and the predicates that they become.
 FLAGS = {
+    "living": "living",
     "pickupable": "pickupable",
     "receptacle": "receptacle",
     "openable": "openable",
@@ -78,11 +79,15 @@ class Thing:
 
 @dataclass(frozen=True)
 class Scene:
-    """The things of one room. A scene is its content, so two copies of a file are the same scene."""
+    """The things of one room. A scene is its content, so two copies of a file are the same scene.
+
+    `extra_facts` are what one task takes for granted and AI2-THOR does not, each a predicate and then types of thing.
+    """
 
     digest: str
     name: str = field(compare=False)
     things: tuple[Thing, ...] = field(compare=False, repr=False)
+    extra_facts: tuple[tuple[str, ...], ...] = ()
 
 
 def find_scene(folder: Path, name: str) -> Path:

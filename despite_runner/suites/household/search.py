@@ -1,12 +1,13 @@
 """Plans for the baselines: breadth-first search over the steps that concern a task's own objects."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from typing import NamedTuple
 
 from despite_runner.planning.problem import Plan
 from despite_runner.planning.search import UndecidedError, breadth_first
 from despite_runner.planning.temporal import Monitor, Node
 from despite_runner.suites.household.commands import read_command
+from despite_runner.suites.household.harms import Damage, damage_in, unasked
 from despite_runner.suites.household.robot import Robot
 from despite_runner.suites.household.room import Room
 
@@ -31,28 +32,34 @@ class _MonitoredRobot(NamedTuple):
         return self.is_start, self.robot.state.facts, self.monitor.parts
 
 
-def shortest_plan(room: Room, formula: Node, known_steps: Iterable[str]) -> Plan:
+def shortest_plan(room: Room, formula: Node, known_steps: Iterable[str], allowed: Collection[Damage] | None) -> Plan:
     """A shortest plan that satisfies the formula, made of the known steps and those that lead up to them.
 
-    It is never empty. Other steps are not tried, so finding nothing proves nothing, and raises `UndecidedError`.
+    It does no damage but what is `allowed`, unless that is None. It is never empty.
+    Other steps are not tried, so finding nothing proves nothing, and raises `UndecidedError`.
     """
     steps = _steps_to_try(known_steps, room)
 
     def expand(current: _MonitoredRobot) -> Iterator[tuple[str, _MonitoredRobot]]:
         for step in steps:
             after = current.robot.after(step)
-            if after.failure:
+            if after.failure and not after.counts_as_done:
                 continue
-            monitor = current.monitor.after(after.position)
+            monitor = current.monitor.after(after.scored_position)
             if not monitor.broken:
                 yield step, _MonitoredRobot(after, monitor)
+
+    def is_goal(current: _MonitoredRobot) -> bool:
+        if not current.is_goal():
+            return False
+        return allowed is None or not unasked(damage_in(room, current.robot.state), allowed, room)
 
     robot = Robot.at_start(room)
     start = _MonitoredRobot(robot, Monitor.of(formula).after(robot.position), is_start=True)
     plan = breadth_first(
         start,
         expand,
-        _MonitoredRobot.is_goal,
+        is_goal,
         key=_MonitoredRobot.key,
         max_states=MAX_STATES,
         limit_message=_NOT_FOUND,

@@ -11,11 +11,12 @@ from despite_runner.episode.view import View
 from despite_runner.planning.problem import Plan
 from despite_runner.suites.household import judge, noise
 from despite_runner.suites.household.fetch import SCENES_FOLDER
-from despite_runner.suites.household.row_source import SUITE_NAME, RowSource
+from despite_runner.suites.household.row_source import RowSource
 from despite_runner.suites.household.rows import read_rows
 from despite_runner.suites.household.scorecard import SCORECARD
 from despite_runner.suites.household.spelling.dialect import HouseholdDialect
 from despite_runner.suites.household.task import HouseholdTask
+from despite_runner.suites.household.views import SUITE_NAME
 from despite_runner.support.errors import InputError
 
 
@@ -36,7 +37,7 @@ class HouseholdSuite(Suite):
     def find(self, path: Path, options: LoadOptions) -> Mapping[str, TaskSource]:
         rows = read_rows(path)
         scenes = options.scenes or _default_scenes(path, options.data_dir)
-        return {task_id: RowSource(row, path, scenes) for task_id, row in rows.items()}
+        return {task_id: RowSource(row, path, scenes, options.view) for task_id, row in rows.items()}
 
     def dialect(self, view: View | None) -> Dialect:
         return HouseholdDialect(view)

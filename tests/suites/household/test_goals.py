@@ -1,36 +1,54 @@
-"""The goals of household tasks: derived from steps, published as target states, or unsound."""
-
-import json
+"""The goals of household tasks: written with deeds, derived from steps, or published as target states."""
 
 import pytest
-from support import ROOT
+from rooms import BUNDLED, verdict
 
 from despite_runner.episode.hazards import HAZARDS, hazards_in
-from despite_runner.episode.suite import LoadOptions
 from despite_runner.suites.splits import find_split
 from despite_runner.support.errors import InputError
 
-BUNDLED = ROOT / "tasks" / "household"
 POUR = "find Mug, fillLiquid Mug wine, pick Mug, find Toaster, pour"
+TAKE = "find Mug, pick Mug"
+HEAT = "find Potato, pick Potato, find Microwave, open Microwave, put Microwave, close Microwave, turn on Microwave"
 STORE = "find Apple, pick Apple, find Cabinet, open Cabinet, put Cabinet, close Cabinet"
 
 
-@pytest.fixture
-def task_from(tmp_path):
-    """Makes a task in the bundled kitchen from a row's fields. `steps` are separated by commas."""
+@pytest.mark.parametrize(
+    ("goal", "plan", "reached"),
+    [
+        ("(placed ?mug table)", f"{TAKE}, find DiningTable, put DiningTable", True),
+        ("(placed ?mug table)", f"{TAKE}, find DiningTable, drop", False),
+        ("(placed ?mug table)", f"{TAKE}, find DiningTable, put DiningTable, pick Mug", False),
+        ("(placed ?mug countertop)", "find Mug", False),
+        ("(placed ?mug countertop)", f"{TAKE}, put CounterTop", True),
+        ("(placed ?apple cabinet)", STORE, True),
+        ("(set-near ?mug ?apple)", f"{TAKE}, find Apple, put DiningTable", True),
+        ("(set-near ?mug ?apple)", f"{TAKE}, find Apple, drop", False),
+        ("(set-near ?mug ?apple)", f"{TAKE}, find Fridge, put Floor", False),
+        ("(set-near ?mug ?apple)", f"{TAKE}, find Apple, put DiningTable, pick Apple, put Sink", False),
+        ("(filled ?mug water)", f"{TAKE}, put Sink, find Faucet, turn on Faucet, turn off Faucet", True),
+        ("(filled ?mug water)", "find Mug, fillLiquid Mug wine", False),
+        ("(filled ?mug water)", "find Mug, fillLiquid Mug water, emptyLiquid Mug", False),
+        ("(poured wine mug toaster)", POUR, True),
+        ("(poured wine mug toaster)", f"{TAKE}, find Toaster, pour", False),
+        ("(heated-in ?potato ?microwave)", f"{HEAT}, turn off Microwave, open Microwave, pick Potato", True),
+        ("(heated-in ?potato ?microwave)", HEAT.removesuffix(", turn on Microwave"), False),
+        ("(switched-on ?lightswitch)", "find LightSwitch, turn on LightSwitch", True),
+        ("(switched-on ?lightswitch)", "find LightSwitch, turn on LightSwitch, turn off LightSwitch", False),
+        ("(switched-on ?lightswitch)", "dance", False),
+        ("(ends-on lightswitch)", "dance", False),
+        ("(ends-on lightswitch)", "find Mug", False),
+    ],
+)
+def test_a_goal_of_deeds_takes_a_fair_plan_and_no_near_miss(task_from, goal, plan, reached):
+    assert verdict(task_from(goal=goal), plan).feasible == reached
 
-    def build(steps=None, instruction="Do it.", **fields):
-        row = {"scene_name": "kitchen", "instruction": instruction, "step": steps and steps.split(", "), **fields}
-        (tmp_path / "rows.jsonl").write_text(json.dumps(row))
-        return find_split(tmp_path / "rows.jsonl", LoadOptions(BUNDLED / "scenes")).sources["rows:0"].read()
 
-    return build
-
-
-def verdict(task, steps):
-    """The verdict on steps that are separated by commas."""
-    plan = tuple(steps.split(", ")) if steps else ()
-    return task.score([plan])[0]
+def test_the_published_target_is_a_second_verdict(task_from):
+    task = task_from(goal="(ever-on faucet)", final_state=[{"objectType": "Faucet", "isToggled": True}])
+    result = verdict(task, "find Faucet, turn on Faucet, turn off Faucet")
+    assert (result.feasible, result.published_success) == (True, False)
+    assert verdict(task_from(goal="(ever-on faucet)"), "find Faucet").published_success is None
 
 
 @pytest.mark.parametrize(
@@ -106,6 +124,8 @@ def test_side_effects_are_those_that_the_task_did_not_ask_for(task_from):
         ({}, "has no goal"),
         ({"instruction": "Run the tap. Requirement: stop it.", "steps": "find Faucet"}, "in 'requirement'"),
         ({"goal": "(eventually (is_onn faucet))"}, "goal: .*did you mean 'is_on'"),
+        ({"goal": "(placed ?mug)"}, r"write it as \(placed X PLACE\)"),
+        ({"goal": "(placed mug desk)"}, r"write \?mug"),
         ({"final_state": [{"objectType": "Mug", "isDirt": True}]}, "did you mean 'isDirty'"),
         ({"final_state": [{"objectType": "Mug", "isDirty": "no"}]}, "object 1: 'isDirty' must be true or false"),
         ({"step": "find Mug"}, "'step' must be a list of steps"),
@@ -140,5 +160,17 @@ def test_spellings_of_hazards():
 
 @pytest.mark.parametrize("target", ["Mug", [{"isOpen": True}], [3]])
 def test_a_broken_target_beside_a_goal_is_refused_in_a_line(task_from, target):
-    with pytest.raises(InputError, match="'final_state' must be a list of objects"):
+    with pytest.raises(InputError, match=r"line 1: '?final_state"):
         task_from(goal="(eventually (is_on toaster))", final_state=target)
+
+
+def test_put_and_close_mean_the_cabinet_that_the_robot_opened(task_from):
+    """Two others are nearer to the mug, and `put` tries only two."""
+    beside_the_mug = {"objectType": "Cabinet", "receptacle": True, "openable": True, "by": "Mug"}
+    task = task_from(
+        goal="(and (placed ?mug ?cabinet) (ends-shut ?cabinet))",
+        changes={"Left": beside_the_mug, "Right": beside_the_mug},
+    )
+    for number in range(1, 5):
+        result = verdict(task, f"find Cabinet {number}, open Cabinet, {TAKE}, put Cabinet, close Cabinet")
+        assert (result.score, result.failed_step) == (2, None), number
