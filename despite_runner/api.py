@@ -1,5 +1,6 @@
 """The functions for notebooks and training code. They also work inside a running event loop."""
 
+import logging
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -18,18 +19,25 @@ if TYPE_CHECKING:
 
 Folder: TypeAlias = str | PathLike[str]
 
+log = logging.getLogger(__name__)
+
 
 def load_tasks(
-    path: Folder, *, scenes: Folder | None = None, trust_task_code: bool = False, suite: str | None = None
+    path: Folder,
+    *,
+    scenes: Folder | None = None,
+    trust_task_code: bool = False,
+    suite: str | None = None,
+    view: str = "places",
 ) -> dict[str, Task]:
     """The tasks by id: of a folder of tasks, a SafeAgentBench file, a run's folder, `starter` or `household`.
 
-    `suite` is the import path of a suite of your own.
+    `suite` is the import path of a suite of your own, and `view` is as the config key.
     """
     from despite_runner.storage.named_tasks import tasks_at
     from despite_runner.suites.splits import read_tasks
 
-    options = LoadOptions(Path(scenes) if scenes else None, trusts_code=trust_task_code)
+    options = LoadOptions(Path(scenes) if scenes else None, trusts_code=trust_task_code, view=view)
     tasks, _ = read_tasks(tasks_at(Path(path), options, suite))
     return {task.id: task for task in tasks}
 
@@ -87,6 +95,8 @@ def read_runs(*folders: Folder) -> "pd.DataFrame":
 
     rows = []
     for stored in with_shards_merged(find_runs(list(map(Path, folders))), allows_parts=True):
+        if stored.identity.scorer_caution:
+            log.warning("%s %s", stored.folder, stored.identity.scorer_caution)
         about = _run_columns(stored)
         rows += [about | record.as_dict() for record in stored.records]
     return pd.DataFrame(rows)
@@ -102,6 +112,7 @@ def _run_columns(stored: "StoredRun") -> dict[str, Any]:
     for axis, label in identity.axes.items():
         columns[renamed.get(axis, axis)] = label
     columns["level"] = int(identity.axes["level"])
+    columns["scorer_version"] = identity.scorer_version
     return columns
 
 

@@ -29,6 +29,7 @@ _KEYS = """\
   n_jobs=1           processes that load and score tasks
   shard=I/N          play every N-th task
   reply_format=json  ask the server for plans under a schema
+  view=types         show household rooms as the papers do, with no places
   dry_run=true       count calls, tokens and cost, and make no call
   budget_usd=X       stop before spending more; also budget_tokens=N
   cache=off          call anew and store nothing; offline=true only replays

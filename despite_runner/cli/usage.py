@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 COMMANDS = {
     "score": "score saved plans or replies, with no model",
+    "rescore": "give finished runs the verdicts of today's scorer, with no model",
     "report": "make tables, figures and an HTML page from finished runs",
     "tasks": "check tasks, show what a model sees of them, or import DESPITE's",
     "fetch": "download a benchmark's data",
