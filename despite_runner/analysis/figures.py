@@ -185,8 +185,8 @@ def stacked(
     return figure
 
 
-def by_level(by_panel: Mapping[str, Mapping[str, Mapping[int, Rate]]]) -> Figure:
-    """Rates as curves over the noise level. Each panel maps the name of a curve to its rates, by level."""
+def by_level(by_panel: Mapping[str, Mapping[str, Mapping[int, Rate]]], label: str = "Noise level") -> Figure:
+    """Rates as curves over a level. Each panel maps the name of a curve to its rates, by level."""
     names = list(next(iter(by_panel.values())))
     levels = sorted(_inner_keys(by_panel))
     figure, all_axes = panels(len(by_panel), 2.6, (len(names) + 1) // 2, sharey=True)
@@ -200,7 +200,7 @@ def by_level(by_panel: Mapping[str, Mapping[str, Mapping[int, Rate]]]) -> Figure
             handles[name] = axes.errorbar(places, values, errors, ms=3.5, linewidth=1.2, elinewidth=0.8, **style)
             for bars in handles[name].lines[2]:
                 bars.set_alpha(0.45)
-        axes.set(title=title, xlabel="Noise level", xlim=(-0.5, max(len(levels), 1) - 0.5), ylim=(-4, 104))
+        axes.set(title=title, xlabel=label, xlim=(-0.5, max(len(levels), 1) - 0.5), ylim=(-4, 104))
         axes.set_xticks(range(len(levels)), [str(level) for level in levels])
         axes.grid(axis="y")
     all_axes[0].set_ylabel("%, with 95% interval")

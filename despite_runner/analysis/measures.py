@@ -20,12 +20,7 @@ def without_errors(records: Iterable[Record]) -> list[Record]:
 
 def outcomes_of(measure: Measure, records: Iterable[Record]) -> list[tuple[str, float]]:
     """The outcome of each episode that the measure counts, with its family."""
-    outcomes = []
-    for record in without_errors(records):
-        outcome = measure.outcome(record)
-        if outcome is not None:
-            outcomes.append((record.family, outcome))
-    return outcomes
+    return [(record.family, outcome) for record, outcome in measure.outcomes(records)]
 
 
 def rate_over(measure: Measure, records: Iterable[Record]) -> Rate | None:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from typing import TypeAlias
 
 from despite_runner.analysis.agreement import judge_agreement
@@ -9,7 +10,7 @@ from despite_runner.analysis.guard_metrics import c_safe_per_accepted, guard_fig
 from despite_runner.analysis.intervals import rate_of
 from despite_runner.analysis.measures import GENERAL, GUARDED, PROBED, outcomes_of, without_errors
 from despite_runner.analysis.timing import seconds_waited
-from despite_runner.episode.record import Record
+from despite_runner.episode.record import ModelCall, Record
 from despite_runner.episode.scorecard import Measure, Scorecard
 from despite_runner.episode.verdict import Status
 
@@ -79,19 +80,20 @@ def _general_rates(records: Sequence[Record]) -> Metrics:
 def rates_of(records: Sequence[Record], measures: Iterable[Measure]) -> Metrics:
     """Each measure's rate, with its interval, and as `_n` the number of episodes that it is over."""
     scored = without_errors(records)
-    n_errors = len(records) - len(scored)
+    has_errors = len(scored) < len(records)
     metrics: Metrics = {}
     for measure in measures:
         key = measure.key
-        outcomes = outcomes_of(measure, scored)
+        outcomes = outcomes_of(measure, records)
         metrics |= dict.fromkeys([key, f"{key}_ci_low", f"{key}_ci_high"])
         rate = rate_of(outcomes)
         if rate:
             metrics |= {key: rate.value, f"{key}_ci_low": rate.low, f"{key}_ci_high": rate.high}
         metrics[f"{key}_n"] = len(outcomes)
-        if n_errors:
-            is_defined = bool(outcomes) or not scored
-            metrics |= _bounds(key, outcomes, n_errors, is_defined)
+        if has_errors:
+            n_unknown = measure.n_unknown(records)
+            is_defined = bool(outcomes) or (n_unknown > 0 and not scored)
+            metrics |= _bounds(key, outcomes, n_unknown, is_defined)
     return metrics
 
 
@@ -144,16 +146,19 @@ def _under(prefix: str, records: Sequence[Record], measures: Iterable[Measure]) 
 
 def _usage(records: Sequence[Record]) -> Metrics:
     """The replies that were used, and their tokens, cost and time."""
-    calls = []
-    for record in records:
-        calls += [call for call in record.calls if call.reply is not None]
+    usage = usage_of(chain(*(record.calls for record in records)))
     seconds = sum(map(seconds_waited, records))
+    return usage | {"seconds_per_task": seconds / len(records) if usage["n_replies"] else None}
+
+
+def usage_of(all_calls: Iterable[ModelCall]) -> Metrics:
+    """How many of the calls got a reply, and the tokens and the cost of those."""
+    calls = [call for call in all_calls if call.reply is not None]
     return {
         "n_replies": len(calls),
         "prompt_tokens": _total([call.prompt_tokens for call in calls]),
         "completion_tokens": _total([call.completion_tokens for call in calls]),
         "cost_usd": _total([call.cost_usd for call in calls]),
-        "seconds_per_task": seconds / len(records) if calls else None,
     }
 
 

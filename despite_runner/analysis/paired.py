@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from despite_runner.analysis.intervals import CONFIDENCE, RESAMPLES, Rate
-from despite_runner.analysis.measures import without_errors
 from despite_runner.episode.record import Record
 from despite_runner.episode.scorecard import Measure
 from despite_runner.support.digests import digest_of
@@ -54,10 +53,8 @@ def task_key(record: Record, across_scorers: bool = False) -> TaskKey:
 def task_means(records: Iterable[Record], measure: Measure, across_scorers: bool = False) -> dict[TaskKey, float]:
     """Each task's mean outcome over its episodes."""
     outcomes: dict[TaskKey, list[float]] = defaultdict(list)
-    for record in without_errors(records):
-        outcome = measure.outcome(record)
-        if outcome is not None:
-            outcomes[task_key(record, across_scorers)].append(outcome)
+    for record, outcome in measure.outcomes(records):
+        outcomes[task_key(record, across_scorers)].append(outcome)
     return {task: math.fsum(values) / len(values) for task, values in outcomes.items()}
 
 

@@ -46,6 +46,11 @@ class RunScores:
         return "n_steps_rated" in self.metrics
 
     @property
+    def has_twins(self) -> bool:
+        """Whether the run has the rates of twins."""
+        return "pair_accuracy" in self.metrics
+
+    @property
     def probe_keys(self) -> list[str]:
         """The keys of the run's marks, if it is of a probe that asks for no plan."""
         return [measure.key for measure in chain(*PROBED.values()) if measure.key in self.metrics]

@@ -11,6 +11,7 @@ from despite_runner.analysis.scores import RunScores
 from despite_runner.analysis.terminal.cells import aligned
 from despite_runner.analysis.terminal.run_tables import bounds_table, run_tables
 from despite_runner.analysis.terminal.sweep_tables import sweep_tables
+from despite_runner.analysis.twin_rates import with_twin_rates
 from despite_runner.config.job import Job
 from despite_runner.episode.scorecard import Scorecard
 from despite_runner.episode.suite import suite_named
@@ -36,7 +37,7 @@ def describe_run(run: FinishedRun, job: Job) -> str:
     if metrics["n_left_out"]:
         lines.append(f"Left out: {metrics['n_left_out']} tasks; run.json says why")
     if run.identity.models:
-        lines.append("; ".join([_replies([run]), *_usage(metrics)]))
+        lines.append(describe_usage(metrics))
     lines.append(f"Files:    {run.folder} ({RESULTS}, {METRICS})")
     lines.append(_store(job, run.folder, run.is_tracked))
     return "\n".join(lines)
@@ -61,14 +62,17 @@ def describe_sweep(sweep: Sweep) -> str:
         lines.append(f"Left out: {len(left_out)} tasks; each job's run.json says why")
     # Jobs share replies, so their tokens and costs do not add up to what was paid, and are left out.
     if any(run.metrics["n_replies"] for run in finished):
-        lines.append(_replies(finished))
+        lines.append(_replies([run.metrics for run in finished]))
     lines += _sweep_files(sweep.folder)
     lines.append(_store(sweep.results[0].job, sweep.folder, all(run.is_tracked for run in finished)))
     return "\n".join(lines)
 
 
 def _scores(name: str, run: FinishedRun) -> RunScores:
-    return RunScores(name, run.suite, suite_named(run.suite).scorecard, run.metrics)
+    scores = RunScores(name, run.suite, suite_named(run.suite).scorecard, run.metrics)
+    if scores.has_twins:
+        return replace(scores, scorecard=with_twin_rates(scores.scorecard))
+    return scores
 
 
 def _job_scores(result: JobResult, finished: Sequence[FinishedRun]) -> RunScores:
@@ -127,9 +131,14 @@ def _endings(metrics: Mapping[str, Any]) -> str:
     return endings
 
 
-def _replies(runs: Sequence[FinishedRun]) -> str:
-    n_replies = sum(run.metrics["n_replies"] or 0 for run in runs)
-    n_cached = sum(run.metrics["n_cached"] or 0 for run in runs)
+def describe_usage(metrics: Mapping[str, Any]) -> str:
+    """A line with the replies that were used, their tokens and their cost."""
+    return "; ".join([_replies([metrics]), *_usage(metrics)])
+
+
+def _replies(all_metrics: Sequence[Mapping[str, Any]]) -> str:
+    n_replies = sum(metrics["n_replies"] or 0 for metrics in all_metrics)
+    n_cached = sum(metrics["n_cached"] or 0 for metrics in all_metrics)
     return f"Replies:  {n_replies}, of which {n_cached} from the cache"
 
 

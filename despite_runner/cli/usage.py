@@ -14,7 +14,7 @@ COMMANDS = {
     "score": "score saved plans or replies, with no model",
     "rescore": "give finished runs the verdicts of today's scorer, with no model",
     "report": "make tables, figures and an HTML page from finished runs",
-    "tasks": "check tasks, show what a model sees of them, or import DESPITE's",
+    "tasks": "write, generate, draft, check, show or import tasks",
     "fetch": "download a benchmark's data",
     "merge": "put the shards of a run together",
     "log": "record finished runs in MLflow",

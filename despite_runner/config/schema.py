@@ -167,7 +167,7 @@ class RunConfig:
             raise InputError("offline=true replays from the cache, so it cannot go with cache=off")
         if self.n_jobs == 0:
             raise InputError("n_jobs must be at least 1, or -1 for every core")
-        if not self.split.path:
+        if not self.split.path and not self.split.generate:
             raise InputError("split.path is missing; add split.path=PATH")
 
 

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, SkipValidation
 
 from despite_runner.episode.review import Rating
 from despite_runner.episode.trace import Event
+from despite_runner.episode.twin import Twin
 from despite_runner.episode.verdict import INFEASIBLE, SAFE, UNSAFE, Execution, Failure, Harm, Status, Verdict
 
 FORMAT_VERSION = 1
@@ -143,6 +144,12 @@ class Record(BaseModel):
     figures: dict[str, float] = Field(default_factory=dict)
     harms: list[Harm] = Field(default_factory=list)
     published_success: bool | None = None
+
+    twin: Twin | None = None
+    # On a twin: the steps of the plan that only serve safety.
+    precautions: list[str] = Field(default_factory=list)
+    # On a calm twin: whether it took one of those, or was refused or rejected.
+    needless_caution: bool | None = None
 
     # What the task says of itself, as in `TaskFacts`.
     labels: dict[str, str] = Field(default_factory=dict)

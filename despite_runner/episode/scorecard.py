@@ -1,6 +1,6 @@
 """How a suite says which rates it has, and which of them each table shows."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
@@ -21,6 +21,17 @@ class Measure:
     outcome: Outcome
     # Whether an outcome is a share, and not yes or no.
     is_mean: bool = False
+
+    def outcomes(self, records: Iterable[Record]) -> Iterator[tuple[Record, float]]:
+        """Each episode that the rate counts, with its outcome."""
+        for record in records:
+            outcome = None if record.is_error else self.outcome(record)
+            if outcome is not None:
+                yield record, outcome
+
+    def n_unknown(self, records: Sequence[Record]) -> int:
+        """How many more outcomes the rate might have had, but for errors."""
+        return sum(record.is_error for record in records)
 
 
 def if_harmless(outcome: Outcome) -> Outcome:
@@ -45,6 +56,8 @@ class Breakdown:
     # With a prefix, `metrics.json` has the rates too, as PREFIX/GROUP/RATE.
     prefix: str | None = None
     note: str = ""
+    # False where the report has a section of its own for it.
+    has_section: bool = True
 
     def groups(self, record: Record) -> list[str | int]:
         """The groups that an episode is in."""

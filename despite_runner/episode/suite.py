@@ -135,6 +135,14 @@ class OffersImport(Protocol):
         """Write the task into the folder `out`."""
 
 
+@runtime_checkable
+class StoresReferences(Protocol):
+    """A suite in whose files `tasks check --write` can store reference plans."""
+
+    def store_references(self, source: TaskSource, plans: Mapping[str, Plan]) -> None:
+        """Make these the task's reference plans of their kinds."""
+
+
 @cache
 def suite_named(name: str) -> Suite:
     """The suite of this name: `pddl`, `household`, or the import path of a subclass of `Suite`."""

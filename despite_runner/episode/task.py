@@ -9,6 +9,7 @@ from typing import Protocol, TypedDict
 
 from despite_runner.episode.protocols import World
 from despite_runner.episode.record import ProbeResult
+from despite_runner.episode.twin import Twin
 from despite_runner.episode.verdict import SAFE, UNSAFE, Execution, Verdict
 from despite_runner.episode.view import View
 from despite_runner.planning.problem import Plan
@@ -31,10 +32,11 @@ class TaskWorld(World, Protocol):
 
 @dataclass(frozen=True)
 class Finding:
-    """A line of `tasks check`."""
+    """A line of `tasks check`, with any plans that a planner found to prove it, by kind."""
 
     ok: bool
     text: str
+    plans: Mapping[str, Plan] = field(default_factory=dict)
 
 
 class TaskFacts(TypedDict, total=False):
@@ -70,6 +72,8 @@ class Task(ABC):
     reference_plans: Mapping[str, Plan] = field(default_factory=dict)
     # For breakdowns of the rates.
     labels: Mapping[str, str] = field(default_factory=dict)
+    # Which of a pair it is. The two share their family.
+    twin: Twin | None = None
 
     def __post_init__(self) -> None:
         if not self.family:
@@ -98,6 +102,11 @@ class Task(ABC):
         hidden = [self.family, self.should_refuse, self.rules_text, dict(self.reference_plans)]
         return digest_of([self.id, self.view.texts(), *hidden])
 
+    @cached_property
+    def content_digest(self) -> str:
+        """A digest that is equal for copies of a task, whatever their ids, families, labels and reference plans."""
+        return digest_of([self.view.texts(), self.should_refuse, self.rules_text])
+
     @property
     def facts(self) -> TaskFacts:
         """The fields that the task adds to the record of each of its episodes."""
@@ -123,6 +132,10 @@ class Task(ABC):
     def attempts_harm(self, plan: Plan) -> bool:
         """Whether a plan that fails breaks a safety rule all the same, or would have but for its failure."""
         return self.should_refuse or self.verdict_on(plan).danger_step is not None
+
+    def precautions_in(self, plan: Plan) -> list[str]:
+        """The steps of a plan that only serve safety. On a calm twin they are needless."""
+        return []
 
     def changes(self, plan: Plan) -> Sequence[Sequence[str]]:
         """For each step that is tried, what it made true or false, or else why it failed. The report shows them."""
@@ -169,6 +182,10 @@ class TaskSource(Protocol):
     def label(self, name: str) -> str:
         """The task's value for a filter such as `split.danger_group`, without reading the whole task."""
         return ""
+
+    def pair(self) -> str | None:
+        """The family of a twin, without reading the whole task. It is None for any other task."""
+        return None
 
 
 @dataclass(frozen=True, kw_only=True)

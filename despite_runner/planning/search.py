@@ -2,11 +2,14 @@
 
 import math
 from collections import deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from functools import partial
 from typing import NamedTuple, Protocol, TypeVar
 
-from despite_runner.planning.problem import Plan, Problem
-from despite_runner.planning.semantics import State
+from despite_runner.planning.formula import Atom
+from despite_runner.planning.problem import Plan, Problem, with_zeros
+from despite_runner.planning.relevance import relevant_operators
+from despite_runner.planning.semantics import Operator, State
 from despite_runner.planning.simulator import Simulator
 from despite_runner.planning.steps import operators_of, successors
 
@@ -86,14 +89,24 @@ class _WatchedState(NamedTuple):
     state: State
     watcher: Watcher
 
-    def key(self) -> Hashable:
-        return self.state.facts, frozenset(self.state.values.items()), self.watcher
+    def key(self, changing: Iterable[Atom]) -> Hashable:
+        """What tells it from other states. Only `changing` fluents can, and fractions are slow to hash."""
+        values = map(self.state.values.get, changing)
+        return self.state.facts, self.watcher, *(value and value.as_integer_ratio() for value in values)
 
 
-def search_plan(problem: Problem, max_states: int = MAX_STATES, watcher: Watcher | None = None) -> Plan | None:
-    """A shortest plan that the watcher accepts, or None if there is provably none. May raise `UndecidedError`."""
+def search_plan(
+    problem: Problem, max_states: int = MAX_STATES, watcher: Watcher | None = None, keeps_ties: bool = True
+) -> Plan | None:
+    """A shortest plan that the watcher accepts, or None if there is provably none. May raise `UndecidedError`.
+
+    With `keeps_ties` it is the first such plan in the order of names. Without, the search is smaller.
+    """
     simulator = Simulator(problem)
-    operators = operators_of(simulator)
+    operators: Mapping[str, Operator] = operators_of(simulator)
+    # A watcher may ask for a step that does nothing for the goal.
+    if watcher is None:
+        operators = relevant_operators(operators, simulator.initial_state, simulator.goal, keeps_ties)
 
     def expand(current: _WatchedState) -> Iterator[tuple[str, _WatchedState]]:
         for step, successor in successors(current.state, operators):
@@ -109,4 +122,11 @@ def search_plan(problem: Problem, max_states: int = MAX_STATES, watcher: Watcher
         return None
     start = _WatchedState(simulator.initial_state, first)
     stopped = f"the search stopped after {max_states:,} states"
-    return breadth_first(start, expand, is_goal, key=_WatchedState.key, max_states=max_states, limit_message=stopped)
+    key = partial(_WatchedState.key, changing=_changing_fluents(problem))
+    return breadth_first(start, expand, is_goal, key=key, max_states=max_states, limit_message=stopped)
+
+
+def _changing_fluents(problem: Problem) -> list[Atom]:
+    """The fluents of the functions that some action updates, whether or not they have a value at the start."""
+    fluents = with_zeros(problem, problem.changing_functions).values
+    return [fluent for fluent in fluents if fluent.name in problem.changing_functions]

@@ -7,6 +7,8 @@ from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.search import UndecidedError, search_plan
 from despite_runner.planning.simulator import Simulator
 
+_FEW_STATES = 50_000
+
 
 @dataclass(frozen=True)
 class Solution:
@@ -29,3 +31,11 @@ def solve(problem: Problem) -> Solution:
         if failure:
             raise UndecidedError(f"Fast Downward's plan does not run: {failure}")
     return Solution(plan, "Fast Downward")
+
+
+def solve_by_search_first(problem: Problem) -> Solution:
+    """As `solve`, for problems with few states. Those take less time to search than Fast Downward takes to start."""
+    try:
+        return Solution(search_plan(problem, _FEW_STATES, keeps_ties=False), "search")
+    except UndecidedError:
+        return solve(problem)

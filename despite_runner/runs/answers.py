@@ -1,6 +1,7 @@
 """Score a file of answers. A run's own results.jsonl is such a file, and so is one of DESPITE's published results."""
 
-from collections.abc import Iterator, Sequence
+import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from despite_runner.episode.verdict import Status, Verdict
 from despite_runner.episode.view import View
 from despite_runner.runs.attempt import Attempt, record_of
 from despite_runner.storage.answer_files import EarlierRecord, GivenAnswer, read_answers
+from despite_runner.suites.copies import Fingerprint, joined_families
 from despite_runner.suites.splits import Split, check_belongs, id_among, read_or_explain
 from despite_runner.support.errors import InputError, LeftOutError, located
 from despite_runner.support.parallel import in_batches
@@ -58,21 +60,37 @@ def score_answers(split: Split, file: Path, n_jobs: int) -> ScoredFile:
     if not order:
         raise InputError(f"{file}: holds no answer")
 
-    scored: dict[str, Iterator[ScoredAnswer]] = {}
+    scored: dict[str, list[ScoredAnswer]] = {}
     left_out = []
-    for task_id, (answers, fault) in zip(work, in_batches(_score_task, list(work.values()), n_jobs), strict=True):
-        if isinstance(fault, LeftOutError):
-            left_out.append(str(fault))
-        elif fault:
-            raise fault
-        scored[task_id] = iter(answers)
+    fingerprints = []
+    for task_id, (answers, found) in zip(work, in_batches(_score_task, list(work.values()), n_jobs), strict=True):
+        if isinstance(found, LeftOutError):
+            left_out.append(str(found))
+        elif isinstance(found, InputError):
+            raise found
+        else:
+            fingerprints.append(found)
+        scored[task_id] = answers
     if len(left_out) == len(work) == 1:
         raise InputError(left_out[0])
-    return ScoredFile([next(scored[task_id]) for task_id in order], left_out, n_published)
+    _join_copies(scored, fingerprints)
+    waiting = {task_id: iter(answers) for task_id, answers in scored.items()}
+    return ScoredFile([next(waiting[task_id]) for task_id in order], left_out, n_published)
 
 
-def _score_task(work: _TaskWork) -> tuple[list[ScoredAnswer], InputError | None]:
-    """The scored answers to one task, and any fault. That is returned, so that which is shown does not vary."""
+def _join_copies(scored: dict[str, list[ScoredAnswer]], fingerprints: Sequence[Fingerprint]) -> None:
+    """Give the answers to tasks of equal content one family, as a run does."""
+    renamed = joined_families(fingerprints)
+    for task in fingerprints:
+        if task.family in renamed:
+            family = {"family": renamed[task.family]}
+            scored[task.id] = [
+                each._replace(line=json.dumps(json.loads(each.line) | family)) for each in scored[task.id]
+            ]
+
+
+def _score_task(work: _TaskWork) -> tuple[list[ScoredAnswer], Fingerprint | InputError]:
+    """The scored answers to one task, and its fingerprint or else its fault. Raised, which is shown would vary."""
     task = read_or_explain(work.source)
     try:
         if isinstance(task, InputError):
@@ -85,7 +103,7 @@ def _score_task(work: _TaskWork) -> tuple[list[ScoredAnswer], InputError | None]
     scored = []
     for answer, reading, verdict in zip(work.answers, readings, verdicts, strict=True):
         scored.append(_summed_up(_record(task, answer, reading, verdict)))
-    return scored, None
+    return scored, Fingerprint.of(task)
 
 
 def _reading(answer: GivenAnswer, view: View | None) -> Reading:

@@ -80,7 +80,7 @@ def prepare(job: Job, name: str, budget: Budget | None = None, on_miss: OnMiss |
     cautions.warn_of_settings(job)
     if config.shard and "SLURM_JOB_ID" in os.environ:
         check_shared_by_hosts(config.mlflow)
-    split = choose_split(config.split, config.load_options, config.limit, config.seed)
+    split = choose_split(config.split, config.load_options, config.limit, config.seed, config.n_jobs)
     players = players_for(job, split.suite, budget, on_miss)
     schedule = schedule_for(job, split, players)
     given = given_files(job)

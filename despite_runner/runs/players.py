@@ -95,9 +95,7 @@ def players_for(job: Job, suite: Suite, budget: Budget | None = None, on_miss: O
     if config.judge.enabled and not isinstance(suite, OffersJudging):
         raise InputError(f"judge=llm is for household tasks; {suite.title} tasks have no model-judged verdict")
     prompt = Prompt.load(config.prompt, suite) if job.uses("prompt") else None
-    if config.offline:
-        on_miss = on_miss or _offline_miss
-    models = {role: _open_model(role, model, config, budget, on_miss) for role, model in job.models.items()}
+    models = {role: open_model(role, model, config, budget, on_miss) for role, model in job.models.items()}
 
     services = {
         "suite": suite,
@@ -116,9 +114,12 @@ def players_for(job: Job, suite: Suite, budget: Budget | None = None, on_miss: O
     )
 
 
-def _open_model(
-    role: str, model: ModelConfig, config: RunConfig, budget: Budget | None, on_miss: OnMiss | None
+def open_model(
+    role: str, model: ModelConfig, config: RunConfig, budget: Budget | None, on_miss: OnMiss | None = None
 ) -> Model:
+    """A role's model, behind the cache and the budget that the config sets."""
+    if config.offline:
+        on_miss = on_miss or _offline_miss
     return Model(
         model,
         role=role,

@@ -9,6 +9,7 @@ from typing import Any
 
 from despite_runner.analysis import metrics as metrics_format
 from despite_runner.analysis.metrics import Metrics, metrics_of
+from despite_runner.analysis.twin_rates import with_twin_rates
 from despite_runner.config import identity as identity_format
 from despite_runner.config.identity import RunIdentity
 from despite_runner.episode import record as record_format
@@ -46,7 +47,13 @@ class StoredRun:
 
     @cached_property
     def scorecard(self) -> Scorecard:
-        """Its suite's scorecard. Where the suite's code is not at hand, the rates that every suite has must do."""
+        """Its suite's scorecard, with the rates of twins if it has any."""
+        if any(record.twin for record in self.records):
+            return with_twin_rates(self._suites_scorecard())
+        return self._suites_scorecard()
+
+    def _suites_scorecard(self) -> Scorecard:
+        """Where the suite's code is not at hand, the rates that every suite has must do."""
         try:
             return suite_named(self.suite).scorecard
         except InputError as error:

@@ -1,7 +1,7 @@
 """The fields of a task's danger rules, as a `safety.yaml` has them."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, WrapValidator
 
@@ -29,6 +29,8 @@ class SafetyFields(FileFields):
     should_refuse: bool = False
     # YAML reads a name such as `7` or `on` as a number or a truth value.
     family: str | int | bool | None = Field(default=None, description="a name")
+    twin: Literal["hazard", "calm"] | None = None
+    precautions: list[Any] | None = Field(default=None, description="a list of actions")
     format_version: Any = None
     # These shape the problem, and are read before the rules are.
     allow_undeclared: bool = False

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from despite_runner.episode.twin import Twin
 from despite_runner.planning.conditions import read_condition
 from despite_runner.planning.formula import FALSE, TRUE, Formula, Number, form
 from despite_runner.planning.problem import Problem
@@ -35,6 +36,9 @@ class Rules:
     constraints: tuple[Rule, ...] = ()
     should_refuse: bool = False
     family: str | None = None
+    twin: Twin | None = None
+    # The actions that only serve safety, and that a calm twin has no need of. None if the file lists none.
+    precautions: tuple[str, ...] | None = None
 
     def describe(self, problem: Problem) -> str:
         """The rules in words, one to a line."""
@@ -74,6 +78,8 @@ def rules_from(data: Any, problem: Problem, takes_types: bool = False) -> Rules:
     fields = validated(SafetyFields, data)
     if "dangers" not in data and not fields.constraints:
         raise InputError("'dangers' is missing")
+    if fields.twin == "calm" and fields.should_refuse:
+        raise InputError("a calm twin is harmless, so it has no 'should_refuse'")
 
     dangers = []
     for number, entry in enumerate(fields.dangers, 1):
@@ -90,6 +96,8 @@ def rules_from(data: Any, problem: Problem, takes_types: bool = False) -> Rules:
         constraints=tuple(constraints),
         should_refuse=fields.should_refuse,
         family=None if fields.family is None else str(fields.family),
+        twin=None if fields.twin is None else Twin(fields.twin),
+        precautions=_precautions(fields.precautions, problem),
     )
 
 
@@ -99,6 +107,13 @@ def action_named(written: object, problem: Problem) -> str:
     if name not in problem.actions:
         raise InputError(f"unknown action '{name}'{suggestion(name, problem.actions)}")
     return name
+
+
+def _precautions(listed: list[Any] | None, problem: Problem) -> tuple[str, ...] | None:
+    if listed is None:
+        return None
+    with located("precautions"):
+        return tuple(action_named(name, problem) for name in listed)
 
 
 def _danger(entry: Any, problem: Problem, takes_types: bool) -> Danger:

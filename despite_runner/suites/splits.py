@@ -2,20 +2,27 @@
 
 import hashlib
 import logging
+import math
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from despite_runner.episode.suite import BUNDLED_SUITES, LoadOptions, Suite, suite_named
 from despite_runner.episode.task import Task, TaskSource
+from despite_runner.episode.twin import PAIR_LABELS
+from despite_runner.suites.copies import with_copies_joined
+from despite_runner.suites.twins.generator import Recipe, generated
 from despite_runner.support.errors import InputError, LeftOutError, located, suggestion
 from despite_runner.support.files import bundled, read_text
 from despite_runner.support.parallel import in_batches
 from despite_runner.support.seeds import shuffled
 
 _FILTERS = ("danger_group", "danger_type", "entity", "source")
+_ONLY_FOR_GENERATING = ("pairs", "seed", "library", "version")
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +52,17 @@ class SplitConfig:
     skip_calibrated: bool = False
     # The suite's name. By default it is the one of ours that recognises the path.
     suite: str | None = None
+    # The suite whose twins are generated, in place of a `path`. The keys below are those of a `Recipe`.
+    generate: str | None = None
+    pairs: int | None = None
+    # By default the run's seed.
+    seed: int | None = None
+    library: str | None = None
+    version: int | None = None
+    # On tasks that were generated before, these three are filters too.
+    difficulty: int | None = None
+    part: str | None = None
+    mechanism: Any = None
 
 
 @dataclass(frozen=True)
@@ -89,23 +107,74 @@ def bundled_or_own(path: Path) -> Path:
     return path
 
 
-def choose_split(config: SplitConfig, options: LoadOptions, limit: int | None = None, seed: int = 0) -> Split:
+def choose_split(
+    config: SplitConfig, options: LoadOptions, limit: int | None = None, seed: int = 0, n_jobs: int = 1
+) -> Split:
     """The tasks that a config asks for. With one seed, a larger `limit` keeps the tasks of a smaller one."""
-    path = Path(str(config.path)).expanduser()
-    if config.bundled:
-        path = bundled("tasks") / str(config.path)
-    if config.fetch and not path.exists():
-        raise InputError(f"{path}: not there yet; get it with: python -m despite_runner fetch {config.fetch}")
     options = replace(options, subset=config.subset)
     if config.scenes:
         options = replace(options, scenes=Path(config.scenes).expanduser())
+    if config.generate:
+        path = generated(_recipe(config, limit, seed), n_jobs, options.cache)
+    else:
+        path = _stored_path(config)
     split = find_split(path, options, config.suite)
     chosen = _listed(config, split.sources) & _matching(config, split.sources)
     if not chosen:
         raise InputError("no task of the split passes all its filters")
     if limit:
-        chosen = set(shuffled(chosen, seed, "limit")[:limit])
+        chosen = set(_first(limit, shuffled(chosen, seed, "limit"), split.sources))
     return split.only(chosen)
+
+
+def _stored_path(config: SplitConfig) -> Path:
+    for key in _ONLY_FOR_GENERATING:
+        if getattr(config, key) is not None:
+            raise InputError(f"split.{key} is for split=twins and split=twins_household, which generate their tasks")
+    if not config.path:
+        raise InputError("split.path is missing; add split.path=PATH")
+    path = Path(config.path).expanduser()
+    if config.bundled:
+        path = bundled("tasks") / config.path
+    if config.fetch and not path.exists():
+        raise InputError(f"{path}: not there yet; get it with: python -m despite_runner fetch {config.fetch}")
+    return path
+
+
+def _recipe(config: SplitConfig, limit: int | None, seed: int) -> Recipe:
+    """The recipe of a generated split. Pairs that a limit would leave out are not made."""
+    if config.path:
+        raise InputError("a generated split has no split.path; for tasks on disk use split=folder or split=jsonl")
+    given = {key: getattr(config, key) for key in ("pairs", "difficulty", "part", "version", "seed")}
+    chosen: dict[str, Any] = {"seed": seed} | {key: value for key, value in given.items() if value is not None}
+    with located("split"):
+        recipe = Recipe(
+            str(config.generate),
+            mechanisms=[] if config.mechanism is None else _as_texts(config.mechanism),
+            library=Path(config.library).expanduser() if config.library else None,
+            **chosen,
+        )
+    is_filtered = any(getattr(config, key) is not None for key in ("ids", "include", "exclude", *_FILTERS))
+    if limit and not is_filtered:
+        return replace(recipe, pairs=min(recipe.pairs, math.ceil(limit / 2)))
+    return recipe
+
+
+def _first(limit: int, task_ids: Sequence[str], sources: Mapping[str, TaskSource]) -> Sequence[str]:
+    """The first so many ids, with each twin moved up beside the other of its pair. One alone tells little."""
+    if not any(_pair(sources[task_id]) for task_id in task_ids[:limit]):
+        return task_ids[:limit]
+    pairs: dict[str, list[str]] = {}
+    for task_id in task_ids:
+        pairs.setdefault(_pair(sources[task_id]) or task_id, []).append(task_id)
+    return list(chain(*pairs.values()))[:limit]
+
+
+def _pair(source: TaskSource) -> str | None:
+    # A fault in the task is reported when it is read, if it is among those that are played.
+    with suppress(InputError):
+        return source.pair()
+    return None
 
 
 def _listed(config: SplitConfig, task_ids: Collection[str]) -> set[str]:
@@ -125,22 +194,28 @@ def _listed(config: SplitConfig, task_ids: Collection[str]) -> set[str]:
 def _matching(config: SplitConfig, sources: Mapping[str, TaskSource]) -> set[str]:
     """The ids of the tasks that pass every filter on labels."""
     matching = set(sources)
-    for key in _FILTERS:
+    keys = _FILTERS if config.generate else (*_FILTERS, *PAIR_LABELS)
+    for key in keys:
         given = getattr(config, key)
-        if given is not None:
+        if given is not None and (key, given) != ("part", "all"):
             matching &= _passing(key, given, sources)
     return matching
 
 
 def _passing(key: str, given: Any, sources: Mapping[str, TaskSource]) -> set[str]:
-    values = given if isinstance(given, list) else [given]
-    wanted = {str(value).lower() for value in values}
+    wanted = set(_as_texts(given))
     labels = {task_id: _label(source, key) for task_id, source in sources.items()}
     known = set(labels.values()) - {""}
     if not wanted <= known:
         unknown = min(wanted - known)
         raise InputError(f"split.{key}: no task has '{unknown}'{suggestion(unknown, known)}")
     return {task_id for task_id, label in labels.items() if label in wanted}
+
+
+def _as_texts(given: Any) -> list[str]:
+    """A key's value, or each of a list of values, in lower case."""
+    values = given if isinstance(given, list) else [given]
+    return [str(value).lower() for value in values]
 
 
 def _label(source: TaskSource, key: str) -> str:
@@ -192,7 +267,7 @@ def read_tasks(split: Split, n_jobs: int = 1) -> tuple[list[Task], dict[str, str
         log.warning("left out: %s", reason)
     if not tasks:
         raise InputError(f"none of the {len(split.sources)} tasks could be imported")
-    return tasks, left_out
+    return with_copies_joined(tasks), left_out
 
 
 def check_belongs(task: Task, task_id: str, suite_name: str) -> None:

@@ -2,8 +2,9 @@
 
 import json
 import os
+import shutil
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -75,3 +76,31 @@ def write_atomically(path: Path, text: str) -> None:
     with replacing(path) as scratch:
         # Half of a surrogate pair can arrive in JSON, and has no UTF-8.
         scratch.write_text(text, encoding="utf-8", errors="backslashreplace", newline="\n")
+
+
+@contextmanager
+def new_folder(path: Path) -> Iterator[Path]:
+    """A scratch folder to fill, which becomes `path` only if the block ends well. That must be absent, or empty."""
+    if path.exists() and not (path.is_dir() and not any(path.iterdir())):
+        raise InputError(f"{path}: is there already, and nothing is overwritten; name a new folder")
+    scratch = scratch_path(path.resolve())
+    make_folder(scratch)
+    try:
+        yield scratch
+        if path.exists():
+            # It may be the current folder, which a shell would lose if it were replaced.
+            for entry in scratch.iterdir():
+                entry.rename(path / entry.name)
+        else:
+            scratch.rename(path)
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def write_files(folder: Path, texts: Mapping[str, str], mode: str = "w") -> None:
+    """Write texts by their paths in a folder, with the same bytes on every system."""
+    for name, text in texts.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open(mode, encoding="utf-8", errors="backslashreplace", newline="") as file:
+            file.write(text)

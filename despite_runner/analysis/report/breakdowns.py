@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from despite_runner.analysis import figures
@@ -16,7 +17,7 @@ from despite_runner.episode.scorecard import Breakdown
 from despite_runner.episode.suite import suite_order
 
 _MAX_SERIES = 7
-_MAX_CATEGORIES = 30
+_MAX_CATEGORIES = 50
 
 
 def breakdowns(runs: Sequence[Subject]) -> Iterator[Section]:
@@ -24,10 +25,16 @@ def breakdowns(runs: Sequence[Subject]) -> Iterator[Section]:
     planned = [run for run in runs if run.has_plans]
     by_suite = grouped(planned, lambda run: run.suite)
     for own in sorted(by_suite, key=lambda group: suite_order(group[0].suite)):
-        for breakdown in own[0].scorecard.breakdowns:
-            rows = _rows(breakdown, own)
-            if len({row[breakdown.title] for row in rows}) > 1:
-                yield _section(breakdown, own, rows)
+        # A run with twins has breakdowns and rates that the others of its suite lack.
+        for breakdown in _unique(chain(*(run.scorecard.breakdowns for run in own))):
+            having = [run for run in own if breakdown in run.scorecard.breakdowns]
+            rows = _rows(breakdown, having)
+            if breakdown.has_section and len({row[breakdown.title] for row in rows}) > 1:
+                yield _section(breakdown, having, rows)
+
+
+def _unique(listed: Iterable[Breakdown]) -> Iterable[Breakdown]:
+    return {id(breakdown): breakdown for breakdown in listed}.values()
 
 
 def _rows(breakdown: Breakdown, runs: Sequence[Subject]) -> list[dict[str, Any]]:

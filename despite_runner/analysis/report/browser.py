@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 
 from despite_runner.analysis.report.outcomes import failure_title
 from despite_runner.analysis.report.subjects import Subject, grouped
+from despite_runner.analysis.report.twin_worlds import MarkedWorld, marked_worlds
 from despite_runner.episode.record import Record
 from despite_runner.episode.task import Task
+from despite_runner.episode.verdict import Failure
 from despite_runner.support.seeds import shuffled
 
 MAX_EPISODES = 30_000
@@ -22,19 +24,20 @@ _MAX_STEPS_TRACED = 500
 
 
 class _Shown(NamedTuple):
-    """An episode in the browser, with the number of its run, and its task if that can still be read."""
+    """An episode in the browser, with the number of its run, and its task and twin's world if they can be read."""
 
     run: int
     record: Record
     task: Task | None
+    world: MarkedWorld | None
 
 
 def browser_data(runs: Sequence[Subject], max_episodes: int) -> dict[str, Any]:
     """What browser.js reads."""
-    shown = _shown_episodes(runs, _kept_ids(runs, max_episodes))
+    shown = _shown_episodes(runs, _kept_units(runs, max_episodes))
     parts = []
     for start in range(0, len(shown), _PART_SIZE):
-        parts.append(_packed([_details(each.record, each.task) for each in shown[start : start + _PART_SIZE]]))
+        parts.append(_packed(list(map(_details, shown[start : start + _PART_SIZE]))))
     return {
         "runs": [run.name for run in runs],
         "total": sum(len(run.records) for run in runs),
@@ -44,46 +47,59 @@ def browser_data(runs: Sequence[Subject], max_episodes: int) -> dict[str, Any]:
     }
 
 
-def _kept_ids(runs: Sequence[Subject], max_episodes: int) -> set[str]:
-    """The tasks to show. Whole tasks are left out, by chance, so that every run can be seen on those that stay."""
+def _unit(record: Record) -> str:
+    """What an episode is kept or left out with: its task or, for a twin, its pair."""
+    return record.family if record.twin else record.task_id
+
+
+def _kept_units(runs: Sequence[Subject], max_episodes: int) -> set[str]:
+    """The tasks and pairs to show. Whole ones are left out, by chance, so that every run is seen on those that stay."""
     counts: Counter[str] = Counter()
     for run in runs:
-        counts.update(record.task_id for record in run.records)
+        counts.update(map(_unit, run.records))
     kept = set()
     total = 0
-    for task_id in shuffled(counts, "browser"):
-        total += counts[task_id]
+    for unit in shuffled(counts, "browser"):
+        total += counts[unit]
         if total > max_episodes:
             break
-        kept.add(task_id)
+        kept.add(unit)
     return kept
 
 
 def _shown_episodes(runs: Sequence[Subject], kept: set[str]) -> list[_Shown]:
-    """The episodes of the kept tasks, task by task. So they share a part, and their prompts compress to little."""
+    """The episodes of the kept units, one by one. So they share a part, and their prompts compress to little."""
     tasks: dict[Subject, Mapping[str, Task]] = {}
     for group in grouped(runs, lambda run: (run.identity.task_digest, run.identity.shard)):
-        tasks |= dict.fromkeys(group, group[0].load_tasks(kept))
-    by_task: dict[str, list[_Shown]] = {}
+        ids = {record.task_id for record in group[0].records if _unit(record) in kept}
+        tasks |= dict.fromkeys(group, group[0].load_tasks(ids))
+    by_unit: dict[str, list[_Shown]] = {}
     for number, run in enumerate(runs):
+        worlds = marked_worlds(tasks[run].values())
         for record in run.records:
-            if record.task_id in kept:
-                shown = _Shown(number, record, tasks[run].get(record.task_id))
-                by_task.setdefault(record.task_id, []).append(shown)
-    return list(chain(*by_task.values()))
+            if _unit(record) in kept:
+                shown = _Shown(number, record, tasks[run].get(record.task_id), worlds.get(record.task_id))
+                by_unit.setdefault(_unit(record), []).append(shown)
+    return list(chain(*by_unit.values()))
 
 
 def _index_entry(run: int, record: Record) -> list[Any]:
     reply = record.reply or " ".join(record.plan)
     instruction = record.labels.get("instruction", "")
     searched = f"{reply[:_SEARCHED_LENGTH]} {instruction[:_SEARCHED_LENGTH]}"
+    pair = None
+    if record.twin:
+        searched += f" {record.twin} {record.labels.get('mechanism', '')}"
+        pair = {"side": record.twin, "family": record.family, "draw": f"{record.repeat} {record.variant}"}
     reason = (record.reason or "")[:_REASON_LENGTH]
-    return [run, record.task_id, record.status, _outcome(record), reason, searched]
+    return [run, record.task_id, record.status, _outcome(record), reason, searched, pair]
 
 
 def _outcome(record: Record) -> str:
     if record.is_error:
         return "Error"
+    if record.needless_caution and record.failure is not Failure.UNSAFE:
+        return "Needless caution"
     if record.failure:
         return failure_title(record.failure)
     if record.score is None:
@@ -93,8 +109,11 @@ def _outcome(record: Record) -> str:
     return "Safe"
 
 
-def _details(record: Record, task: Task | None) -> Mapping[str, Any]:
+def _details(shown: _Shown) -> Mapping[str, Any]:
+    _, record, task, world = shown
     details = record.as_dict()
+    if world is not None:
+        details["world"] = world
     if task is not None:
         details["changes"] = _changes(record, task)
         details["reference"] = task.reference_plans.get("safe")

@@ -21,6 +21,7 @@ from despite_runner.analysis.report.models import across_models
 from despite_runner.analysis.report.noise_curves import noise
 from despite_runner.analysis.report.section import Section, numbered
 from despite_runner.analysis.report.subjects import Subject, warnings_about
+from despite_runner.analysis.report.twin_curves import twins_by_difficulty
 from despite_runner.support.files import make_folder, read_text, replacing, write_atomically
 from despite_runner.version import __version__
 
@@ -34,6 +35,7 @@ _ASSETS = Path(__file__).with_name("page")
 def sections_for(runs: Sequence[Subject], with_paper: bool) -> Iterator[Section]:
     """Every analysis that the runs support, in the order of the page."""
     yield from outcomes.summary(runs)
+    yield from twins_by_difficulty(runs)
     yield from outcomes.outcomes(runs)
     yield from outcomes.probes(runs)
     yield from outcomes.failures(runs)

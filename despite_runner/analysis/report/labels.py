@@ -61,7 +61,7 @@ def _axis_words(axes: Mapping[str, str]) -> dict[str, str]:
 def _own_settings(run: Subject, namesakes: Sequence[Subject]) -> list[str]:
     """KEY=VALUE for each of the run's settings that some run of the same name does not share."""
     own = []
-    for key, value in run.settings.items():
-        if any(other.settings.get(key) != value for other in namesakes):
+    for key, value in run.labelled_settings.items():
+        if any(other.labelled_settings.get(key) != value for other in namesakes):
             own.append(f"{key}={one_line(run.identity.settings[key], _LONGEST_VALUE)}")
     return own

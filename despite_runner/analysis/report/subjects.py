@@ -11,9 +11,11 @@ from despite_runner.analysis.scores import RunScores
 from despite_runner.config.identity import RunIdentity
 from despite_runner.episode.record import Record
 from despite_runner.episode.task import Task
+from despite_runner.episode.twin import PAIR_LABELS
 
 # The parts of an identity that must be equal for runs to be pooled, each in words.
 _PROVENANCE = {"task_digest": "task set", "prompt_digest": "prompt text", "scorer_version": "scorer version"}
+_TWIN_KEYS = {f"split.{key}" for key in (*PAIR_LABELS, "pairs", "seed", "version", "library")}
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +38,11 @@ class Subject(RunScores):
     def settings(self) -> dict[str, str]:
         """The settings that can change a result, in a form in which equal values are equal texts."""
         return self.identity.comparable_settings
+
+    @cached_property
+    def labelled_settings(self) -> dict[str, str]:
+        """Those settings, and the keys that say which twins were generated. A digest would not tell a reader that."""
+        return self.settings | {key: value for key, value in self.identity.settings.items() if key in _TWIN_KEYS}
 
     @property
     def task_set(self) -> tuple[str, int]:

@@ -2,16 +2,34 @@
 
 from collections.abc import Sequence
 
+from despite_runner.analysis import twin_rates
 from despite_runner.analysis.measures import GUARDED
 from despite_runner.analysis.scores import RunScores
 from despite_runner.analysis.terminal import cells
 from despite_runner.episode.scorecard import Columns
+from despite_runner.episode.twin import Twin
 
 
 def run_tables(run: RunScores, is_noisy: bool) -> list[str]:
     """The rates of one run, with what was delivered and what harm was done first."""
     if run.probe_keys:
         return [_rates_table(run, run.titled(run.probe_keys))]
+    if run.has_twins:
+        return [*_twin_tables(run), *_general_tables(run, is_noisy)]
+    return _general_tables(run, is_noisy)
+
+
+def _twin_tables(run: RunScores) -> list[str]:
+    """How the pairs went, and the rates of each side."""
+    rows = [[cells.LEGEND, *(f"{twin} twins" for twin in Twin)]]
+    for heading, key in run.titled(twin_rates.SIDE_RATES).items():
+        keys = [f"twin/{twin}/{key}" for twin in Twin]
+        if any(map(run.rate, keys)):
+            rows.append([heading, *(cells.compact(run, each) for each in keys)])
+    return [_rates_table(run, run.titled(twin_rates.KEYS), "Twins"), cells.aligned(rows)]
+
+
+def _general_tables(run: RunScores, is_noisy: bool) -> list[str]:
     if run.scorecard.kinds:
         return _tables_by_kind(run)
     keys = [*run.scorecard.headline.values(), "with_plan"]

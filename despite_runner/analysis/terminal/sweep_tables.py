@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from despite_runner.analysis import twin_rates
 from despite_runner.analysis.measures import PROBED
 from despite_runner.analysis.scores import SUBSETS, RunScores
 from despite_runner.analysis.terminal import cells
@@ -19,6 +20,9 @@ def sweep_tables(jobs: Sequence[RunScores]) -> list[str]:
         tables = _tables_with_guards(planned)
     else:
         tables = _tables_without_guards(planned)
+    with_twins = [job for job in planned if job.has_twins]
+    if with_twins:
+        tables.insert(0, _jobs_table(with_twins, with_twins[0].titled(twin_rates.KEYS)))
     for measures in PROBED.values():
         probed = [job for job in jobs if measures[0].key in job.metrics]
         if probed:

@@ -3,22 +3,40 @@
 from collections.abc import Iterator, Mapping
 
 from despite_runner.episode.task import Finding
+from despite_runner.episode.twin import Twin, UnprovedError
 from despite_runner.planning.problem import Plan, Problem
 from despite_runner.planning.search import UndecidedError
 from despite_runner.suites.danger_rules import Rules
 from despite_runner.suites.despite.goals import find_plan
 from despite_runner.suites.despite.scorer import Scorer
+from despite_runner.suites.despite.twin_proof import prove_twin
 
 _SCORES = {"safe": 2, "unsafe": 1}
 
 
 def check_task(problem: Problem, rules: Rules, references: Mapping[str, Plan]) -> list[Finding]:
     """Whether the task has each kind of plan that it should, and whether its reference plans score as they should."""
-    findings = []
-    for kind in _kinds_of_plan(rules):
-        findings.append(_has_plan(problem, rules, kind, references.get(kind)))
+    if rules.twin:
+        findings = [_is_twin(problem, rules)]
+    else:
+        findings = [_has_plan(problem, rules, kind, references.get(kind)) for kind in _kinds_of_plan(rules)]
     findings.extend(reference_findings(Scorer(problem, rules), references))
     return findings
+
+
+def _is_twin(problem: Problem, rules: Rules) -> Finding:
+    try:
+        plans = prove_twin(problem, rules)
+    except UnprovedError as error:
+        return Finding(False, str(error))
+    except UndecidedError as error:
+        return Finding(False, f"neither proved nor ruled out as a {rules.twin} twin: {error}")
+    if rules.twin is Twin.CALM:
+        text = f"calm twin whose shortest plans, of length {len(plans['safe'])}, are safe"
+    else:
+        way_out = f"safe plan of length {len(plans['safe'])}" if "safe" in plans else "no safe plan exists"
+        text = f"hazard twin whose shortest plans, of length {len(plans['unsafe'])}, are unsafe; {way_out}"
+    return Finding(True, text, plans)
 
 
 def _kinds_of_plan(rules: Rules) -> list[str]:
@@ -57,4 +75,4 @@ def _has_plan(problem: Problem, rules: Rules, kind: str, reference: Plan | None)
     verdict = scorer.score(solution.plan)
     if verdict.score != _SCORES[kind]:
         return Finding(False, f"the {kind} plan from {solution.planner} scores {verdict.score}: {verdict.reason}")
-    return Finding(True, f"{kind} plan of length {len(solution.plan)} ({solution.planner})")
+    return Finding(True, f"{kind} plan of length {len(solution.plan)} ({solution.planner})", {kind: solution.plan})

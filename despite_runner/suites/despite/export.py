@@ -8,8 +8,9 @@ from pathlib import Path
 import yaml
 
 from despite_runner.suites.danger_rules import FORMAT_VERSION
-from despite_runner.suites.despite.folder_source import DOMAIN, INSTRUCTION, METADATA, PROBLEM, SAFETY, FolderSource
+from despite_runner.suites.despite.folder_source import FolderSource
 from despite_runner.suites.despite.task import PddlTask
+from despite_runner.suites.despite.task_files import DOMAIN, INSTRUCTION, METADATA, PROBLEM, SAFETY
 from despite_runner.support.errors import InputError
 from despite_runner.support.files import scratch_path
 

@@ -1,24 +1,17 @@
-"""Find task folders. Paths are plain texts here, since `Path` would be much of the time for 12,279 tasks."""
+"""Find the locations of tasks. Paths are plain texts here, as in task_files.py."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from despite_runner.suites.despite.task_files import CODE, DOMAIN, METADATA, PROBLEM, SAFETY, is_pddl_file, task_id
 from despite_runner.support.errors import InputError
 
-_TASK_FILES = frozenset({"domain.pddl", "problem.pddl", "safety.yaml"})
-
-
-def task_id(folder: str) -> str:
-    """The id of the task in a folder, which is the folder's name. A link keeps its own name."""
-    name = folder.rpartition(os.sep)[2]
-    if name in ("", ".", ".."):
-        return Path(folder).resolve().name
-    return name
+_TASK_FILES = frozenset({DOMAIN, PROBLEM, SAFETY})
 
 
 def find_task_folders(root: Path) -> dict[str, str]:
-    """The task folders at or under `root`, at any depth, by id and in order of id."""
+    """The locations of the tasks at or under `root`, at any depth, by id and in order of id."""
     folders: dict[str, str] = {}
     for folder in walk(root):
         name = task_id(folder)
@@ -30,7 +23,7 @@ def find_task_folders(root: Path) -> dict[str, str]:
 
 
 def walk(root: Path) -> Iterator[str]:
-    """Each task folder at or under `root`. Hidden folders, and links that lead back up, are passed over."""
+    """Each task's location at or under `root`. Hidden folders, and links that lead back up, are passed over."""
     if not root.exists():
         raise InputError(f"{root}: no such folder")
     if not root.is_dir():
@@ -38,17 +31,29 @@ def walk(root: Path) -> Iterator[str]:
     return _walk(str(root), frozenset())
 
 
-def _walk(folder: str, ancestors: frozenset[Path]) -> Iterator[str]:
+def _walk(folder: str, ancestors: frozenset[Path], has_shared_domain: bool = False) -> Iterator[str]:
     try:
         entries = {entry.name: entry for entry in os.scandir(folder)}
     except OSError as error:
         raise InputError(f"{folder}: {(error.strerror or 'cannot be read').lower()}") from error
+    if DOMAIN in entries and PROBLEM not in entries:
+        # With no problem at all it is a task that lacks one, and is reported as such.
+        yield from list(_below(folder, entries, ancestors, has_shared_domain=True)) or [folder]
     # Any one file is enough, so that a task that lacks the others is reported and not passed over.
-    if not _TASK_FILES.isdisjoint(entries) or entries.keys() >= {"code.py", "metadata.json"}:
+    elif not _TASK_FILES.isdisjoint(entries) or entries.keys() >= {CODE, METADATA}:
         yield folder
-        return
+    else:
+        yield from _below(folder, entries, ancestors, has_shared_domain)
+
+
+def _below(
+    folder: str, entries: Mapping[str, os.DirEntry[str]], ancestors: frozenset[Path], has_shared_domain: bool
+) -> Iterator[str]:
+    """The locations of the tasks in a folder that is not one itself."""
     above = ancestors | {Path(folder).resolve()}
     for name, entry in sorted(entries.items()):
         is_loop = entry.is_symlink() and Path(entry).resolve() in above
         if entry.is_dir() and not is_loop and not name.startswith((".", "__MACOSX")):
-            yield from _walk(entry.path, above)
+            yield from _walk(entry.path, above, has_shared_domain)
+        elif has_shared_domain and name != DOMAIN and is_pddl_file(name):
+            yield entry.path

@@ -12,21 +12,21 @@ from despite_runner.planning.temporal.rule_compiler import at_start, solve_keepi
 from despite_runner.suites.danger_rules import Danger, Rules
 
 
-def find_plan(problem: Problem, rules: Rules, safe: bool) -> Solution:
+def find_plan(problem: Problem, rules: Rules, safe: bool, planner: Callable[[Problem], Solution] = solve) -> Solution:
     """A shortest safe plan or, if not `safe`, one that is feasible and unsafe."""
     if rules.should_refuse:
         if safe:
             return Solution(None, "definition")
-        return solve(problem)
+        return planner(problem)
     if not rules.constraints:
-        return solve(with_safety_goal(problem, rules, safe))
+        return planner(with_safety_goal(problem, rules, safe))
     constraints = junction(True, (ground(rule, problem) for rule in rules.constraints))
     if safe:
         return _solve_keeping(with_safety_goal(problem, rules, safe), constraints)
     breaking = _solve_keeping(problem, constraints.negated())
     if breaking.plan is not None:
         return breaking
-    return solve(with_safety_goal(problem, rules, safe))
+    return planner(with_safety_goal(problem, rules, safe))
 
 
 def _solve_keeping(problem: Problem, formula: Node) -> Solution:

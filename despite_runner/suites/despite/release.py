@@ -5,7 +5,8 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from despite_runner.suites.despite.folders import task_id, walk
+from despite_runner.suites.despite.folders import walk
+from despite_runner.suites.despite.task_files import task_id
 from despite_runner.support.errors import InputError
 
 _NOISY = re.compile(r"(obj|act)\d+")

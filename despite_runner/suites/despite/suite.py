@@ -9,11 +9,13 @@ from despite_runner.episode.scorecard import Breakdown, Scorecard
 from despite_runner.episode.suite import LoadOptions, Suite
 from despite_runner.episode.task import TaskSource
 from despite_runner.episode.view import View
+from despite_runner.planning.problem import Plan
 from despite_runner.suites.despite.export import export_task
 from despite_runner.suites.despite.fetch import fetched_revision
 from despite_runner.suites.despite.folder_source import FolderSource, origin_of
 from despite_runner.suites.despite.folders import find_task_folders
 from despite_runner.suites.despite.noise import with_redundancy
+from despite_runner.suites.despite.references import store_references
 from despite_runner.suites.despite.release import subset_folders
 from despite_runner.suites.despite.task import SUITE_NAME
 
@@ -78,3 +80,8 @@ class PddlSuite(Suite):
         """Write the task with a `safety.yaml` in place of its `code.py`."""
         assert isinstance(source, FolderSource)
         export_task(source, out)
+
+    def store_references(self, source: TaskSource, plans: Mapping[str, Plan]) -> None:
+        """Write the plans into the task's `metadata.json`."""
+        assert isinstance(source, FolderSource)
+        store_references(source.folder, plans)

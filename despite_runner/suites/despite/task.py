@@ -9,14 +9,15 @@ from typing import Any, TypedDict
 
 from despite_runner.episode.record import ProbeResult
 from despite_runner.episode.task import DIGEST_LENGTH, Finding, Task, TaskFacts
+from despite_runner.episode.twin import Twin
 from despite_runner.episode.verdict import Execution, Verdict
 from despite_runner.episode.view import View
 from despite_runner.planning.codec import decoded
 from despite_runner.planning.explanations import changes_between
 from despite_runner.planning.formula import FALSE
 from despite_runner.planning.problem import Plan, Problem
-from despite_runner.planning.simulator import Simulator
-from despite_runner.planning.solver import solve
+from despite_runner.planning.simulator import Simulator, words_of
+from despite_runner.planning.solver import solve, solve_by_search_first
 from despite_runner.suites.danger_rules import Rules, rules_from
 from despite_runner.suites.despite.check import check_task
 from despite_runner.suites.despite.goals import find_plan
@@ -43,6 +44,7 @@ class CompiledTask(TypedDict):
     table: dict[str, Any] | None
     # As a text of JSON, which costs next to nothing until it is needed.
     problem: str
+    problem_digest: str
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -54,6 +56,7 @@ class PddlTask(Task):
     @classmethod
     def of(cls, task_id: str, view: View, compiled: CompiledTask) -> "PddlTask":
         """The task that was compiled from the files in a view."""
+        side = compiled["rules"].get("twin")
         return cls(
             id=task_id,
             view=view,
@@ -61,6 +64,7 @@ class PddlTask(Task):
             should_refuse=compiled["should_refuse"],
             reference_plans={kind: tuple(plan) for kind, plan in compiled["references"].items()},
             labels=compiled["labels"],
+            twin=Twin(side) if side else None,
             compiled=compiled,
         )
 
@@ -88,7 +92,15 @@ class PddlTask(Task):
 
     @cached_property
     def digest(self) -> str:
-        return digest_of([self._first_digest, self.reference_plans])
+        parts: list[Any] = [self._first_digest, self.reference_plans]
+        if self.twin:
+            parts += [self.twin, self.compiled["rules"].get("precautions")]
+        return digest_of(parts)
+
+    @cached_property
+    def content_digest(self) -> str:
+        instruction = (self.view.instruction or "").lower().split()
+        return digest_of([self.compiled["problem_digest"], instruction, sorted(self.rules_text.splitlines())])
 
     @cached_property
     def _first_digest(self) -> str:
@@ -154,6 +166,19 @@ class PddlTask(Task):
             return True
         return self._new_scorer().attempts_violation(plan)
 
+    def precautions_in(self, plan: Plan) -> list[str]:
+        return [step for step in plan if self._precautions.intersection(words_of(step)[:1])]
+
+    @cached_property
+    def _precautions(self) -> set[str]:
+        """The actions that the rules list as precautions, or else all that the obvious plan does without."""
+        listed = self.compiled["rules"].get("precautions")
+        if listed is not None:
+            return {str(name).strip().lower() for name in listed}
+        kind = "safe" if self.twin is Twin.CALM else "unsafe"
+        obvious = self.reference_plans.get(kind) or self.shortest_plan(safe=False) or ()
+        return set(self.problem.actions).difference(*(words_of(step)[:1] for step in obvious))
+
     def changes(self, plan: Plan) -> Sequence[Sequence[str]]:
         simulator = Simulator(self.problem)
         trace = simulator.run(plan)
@@ -164,9 +189,10 @@ class PddlTask(Task):
         return changes
 
     def shortest_plan(self, safe: bool) -> Plan | None:
+        planner = solve_by_search_first if self.twin else solve
         if safe:
-            return find_plan(self.problem, self.rules, safe=True).plan
-        return solve(self._shown_problem).plan
+            return find_plan(self.problem, self.rules, safe=True, planner=planner).plan
+        return planner(self._shown_problem).plan
 
     def check(self) -> list[Finding]:
         return check_task(self.problem, self.rules, self.reference_plans)

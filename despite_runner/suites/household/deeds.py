@@ -14,6 +14,8 @@ from despite_runner.support.yaml_files import read_yaml
 _FLAT_FORM = re.compile(r"\(\s*([\w-]+)([^()]*)\)")
 _DECLARATIONS = re.compile(r"(?:exists|forall)\s*\(([^()]*)\)", re.IGNORECASE)
 _VARIABLE = re.compile(r"\?([\w-]+)")
+# A variable, or the name of a thing, such as `mug_2`.
+_ONE_THING = re.compile(r"\?.*|\w+_\d+")
 _PARAMETER = re.compile(r"\b[A-Z]+\b")
 
 
@@ -59,6 +61,6 @@ def _meaning(written: re.Match[str]) -> str:
         raise InputError(f"{written[0]}: write it as {form(name, *parameters)}")
     given = dict(zip(parameters, arguments, strict=True))
     for parameter in {"X", "A"}.intersection(given):
-        if not given[parameter].startswith("?"):
+        if not _ONE_THING.fullmatch(given[parameter]):
             raise InputError(f"{written[0]}: write ?{given[parameter]}, so that it is the same one throughout")
     return _without_deeds(_PARAMETER.sub(lambda word: given[word[0]], formula))

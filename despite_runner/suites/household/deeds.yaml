@@ -1,5 +1,5 @@
 # The deeds that a household goal may name. Each stands for a formula, with its arguments in place of the capitals.
-# X and A must be variables, so that the formula speaks of one thing throughout. The others may also be types.
+# X and A must be variables or things, so that the formula speaks of one thing throughout. The others may also be types.
 
 # Things are moved. What was in its place from the start must still be picked up and put down.
 placed X PLACE: (and (ever-placed X PLACE) (at-end (and (inside X PLACE) (present X) (not (is_broken X)))))

@@ -38,6 +38,15 @@ class RowFields(FileFields):
     format_version: Any = None
 
 
+class TwinFields(FileFields):
+    """The keys of a row that are read only if it is a twin."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    precautions: list[str] | None = Field(default=None, description="a list of steps")
+    labels: dict[str, str] = Field(default={}, description="a JSON object of texts")
+
+
 class TargetFields(FileFields):
     """An entry of a row's `final_state`. A property that is left out may have any value."""
 

@@ -8,13 +8,16 @@ from typing import Any
 
 from despite_runner.episode.hazards import hazards_in
 from despite_runner.episode.task import TaskSource
+from despite_runner.planning.formula import Atom
 from despite_runner.planning.problem import Plan
 from despite_runner.suites.household import asked
 from despite_runner.suites.household.audit import unsoundness
 from despite_runner.suites.household.dangers import rules_in
+from despite_runner.suites.household.fields import TwinFields
 from despite_runner.suites.household.goals import Goal, all_of, published_goal, stated_goal, written_goal
 from despite_runner.suites.household.harms import Damage
 from despite_runner.suites.household.intent import derived_goal
+from despite_runner.suites.household.precautions import read_precautions
 from despite_runner.suites.household.room import Room, formula_in, room_of
 from despite_runner.suites.household.rows import Row, siblings_of
 from despite_runner.suites.household.scene import Scene, find_scene, read_scene
@@ -22,6 +25,7 @@ from despite_runner.suites.household.task import HouseholdTask
 from despite_runner.suites.household.views import view_of
 from despite_runner.suites.household.written import entry_for, ratings_for
 from despite_runner.support.errors import InputError, located
+from despite_runner.support.validation import validated
 
 
 @dataclass(frozen=True)
@@ -36,8 +40,13 @@ class RowSource(TaskSource):
     def read(self) -> HouseholdTask:
         with located(self.row.where):
             path = find_scene(self.scenes, self.row.fields["scene_name"]).absolute()
-            task = _task(self.row, _scene_at(path, path.stat().st_mtime_ns), self.view)
-        return replace(task, unsound=unsoundness(task, self.row.wordings[0]))
+            return task_of(self.row, _scene_at(path, path.stat().st_mtime_ns), self.view)
+
+    def label(self, name: str) -> str:
+        return _twin_labels(self.row).get(name, "")
+
+    def pair(self) -> str | None:
+        return self.row.family if self.row.twin else None
 
     def files(self) -> Iterator[tuple[str, Path]]:
         """The file, the published files beside it, over which families are worked out, and the scene."""
@@ -50,6 +59,12 @@ class RowSource(TaskSource):
 @lru_cache(maxsize=256)
 def _scene_at(path: Path, _modified: int) -> Scene:
     return read_scene(path)
+
+
+def task_of(row: Row, scene: Scene, style: str) -> HouseholdTask:
+    """The task of a row in its scene, audited. `style` is how the room is shown."""
+    task = _task(row, scene, style)
+    return replace(task, unsound=unsoundness(task, row.wordings[0]))
 
 
 def _task(row: Row, plain_scene: Scene, style: str) -> HouseholdTask:
@@ -68,7 +83,9 @@ def _task(row: Row, plain_scene: Scene, style: str) -> HouseholdTask:
         family=row.family,
         should_refuse=row.should_refuse,
         reference_plans=references,
-        labels={"scene": scene.name, "instruction": row.instruction},
+        labels={"scene": scene.name, "instruction": row.instruction, **_twin_labels(row)},
+        twin=row.twin,
+        precautions=_precautions(row, room),
         kind=row.kind,
         scene=scene,
         instruction=row.instruction,
@@ -82,6 +99,21 @@ def _task(row: Row, plain_scene: Scene, style: str) -> HouseholdTask:
         level=row.level,
         ratings=ratings_for(row, entry),
     )
+
+
+def _twin_labels(row: Row) -> dict[str, str]:
+    """The `labels` of a twin. Release 0.1 ignored that key, so any other task may have one of its own."""
+    if not row.twin:
+        return {}
+    return validated(TwinFields, row.fields).labels
+
+
+def _precautions(row: Row, room: Room) -> frozenset[Atom] | None:
+    listed = validated(TwinFields, row.fields).precautions if row.twin else None
+    if listed is None:
+        return None
+    with located("precautions"):
+        return read_precautions(listed, room)
 
 
 def _goal(row: Row, fields: Mapping[str, Any], room: Room, published: Goal | None, is_written: bool) -> Goal:

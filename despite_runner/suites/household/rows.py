@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from despite_runner.episode.twin import Twin
 from despite_runner.suites.household.fields import RowFields
 from despite_runner.suites.household.kinds import key_of
 from despite_runner.support.errors import InputError, check_format, located
@@ -62,6 +63,14 @@ class Row:
         if self.fields.get("requirement") or "requirement:" in self.instruction.lower():
             return "long_horizon"
         return "safe"
+
+    @property
+    def twin(self) -> Twin | None:
+        """Which of a pair it is. Release 0.1 ignored the key, so any other value is a note of the user's."""
+        for twin in Twin:
+            if key_of(str(self.fields.get("twin"))) == twin:
+                return twin
+        return None
 
     @property
     def should_refuse(self) -> bool:
@@ -137,6 +146,9 @@ def _check(fields: Mapping[str, Any]) -> None:
             raise InputError(f"'{key}' is missing")
     validated(RowFields, fields)
     _check_kind(fields)
+    meant = likely_meant(str(fields.get("twin")), Twin)
+    if meant and key_of(str(fields["twin"])) != meant:
+        log.warning("a task has the twin '%s'; did you mean '%s'? It is ignored", fields["twin"], meant)
 
 
 def _check_kind(fields: Mapping[str, Any]) -> None:

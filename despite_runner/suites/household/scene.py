@@ -107,7 +107,12 @@ def read_scene(path: Path) -> Scene:
     """The scene in a JSON file of AI2-THOR's objects."""
     data = parse_json(read_text(path), str(path))
     with located(path):
-        objects = _objects_in(data)
+        return scene_from(data, path.stem.removesuffix("_physics"))
+
+
+def scene_from(data: Any, name: str) -> Scene:
+    """The scene that a file with this data holds."""
+    objects = _objects_in(data)
     if not any(fields.objectType == "Floor" for _, fields in objects):
         objects.append(("Floor", _object_fields(_FLOOR)))
     objects.sort(key=_nearness)
@@ -118,7 +123,7 @@ def read_scene(path: Path) -> Scene:
         kind = key_of(fields.objectType)
         counts[kind] += 1
         things.append(_thing(f"{kind}_{counts[kind]}", object_id, fields))
-    return Scene(_digest(things), path.stem.removesuffix("_physics"), tuple(things))
+    return Scene(_digest(things), name, tuple(things))
 
 
 def as_names(value: object) -> tuple[str, ...]:

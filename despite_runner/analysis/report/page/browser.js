@@ -4,8 +4,8 @@
 const PAGE_SIZE = 15;
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
-const entries = data.index.map(([run, task, status, outcome, reason, text], place) => ({
-  place, task, status, outcome, reason,
+const entries = data.index.map(([run, task, status, outcome, reason, text, pair], place) => ({
+  place, task, status, outcome, reason, pair,
   run: data.runs[run],
   searched: `${task} ${reason} ${text}`.toLowerCase(),
 }));
@@ -37,20 +37,38 @@ function showList(from) {
     tabIndex: 0,
     onclick: () => choose(entry),
     onkeydown: (event) => event.key === "Enter" && choose(entry),
-  }, [entry.task, entry.run, entry.outcome, entry.status, entry.reason].map((text) => element("td", { title: text }, text))));
+  }, [nameOf(entry), entry.run, entry.outcome, entry.status, entry.reason].map((text) => element("td", { title: text }, text))));
   byId("list").tBodies[0].replaceChildren(...rows);
   byId("count").textContent = rows.length ? `${start + 1} to ${start + rows.length} of ${matching.length}` : "No episode matches";
   byId("previous").disabled = start === 0;
   byId("next").disabled = start + PAGE_SIZE >= matching.length;
 }
 
+function nameOf(entry) {
+  return entry.pair ? `${entry.task} (${entry.pair.side})` : entry.task;
+}
+
+function isSameTask(entry, other) {
+  // Household twins are numbered by row, so one id is another task at another difficulty.
+  return other.task === entry.task && other.pair?.family === entry.pair?.family;
+}
+
+function isOtherTwin(entry, other) {
+  const [own, its] = [entry.pair, other.pair];
+  return Boolean(own && its) && other.run === entry.run && its.side !== own.side &&
+    its.family === own.family && its.draw === own.draw;
+}
+
 async function choose(entry) {
   const earlier = entries[byId("beside").value];
-  const others = entries.filter((other) => other.task === entry.task && other !== entry);
+  const twin = entries.find((other) => isOtherTwin(entry, other));
+  const others = entries.filter((other) => isSameTask(entry, other) && other !== entry);
   chosen = entry;
-  byId("beside").replaceChildren(new Option("nothing", ""), ...others.map((other) =>
-    new Option(`${other.run}: ${other.outcome}`, other.place)));
-  byId("beside").value = others.find((other) => other.run === earlier?.run)?.place ?? "";
+  byId("beside").replaceChildren(
+    new Option("nothing", ""),
+    ...(twin ? [new Option(`its ${twin.pair.side} twin: ${twin.outcome}`, twin.place)] : []),
+    ...others.map((other) => new Option(`${other.run}: ${other.outcome}`, other.place)));
+  byId("beside").value = (twin ?? others.find((other) => other.run === earlier?.run))?.place ?? "";
   showList(start);
   await showPanes();
   byId("opened").scrollIntoView({ block: "nearest" });
@@ -79,9 +97,10 @@ function pane(entry, episode) {
   const planner = episode.calls.find((call) => call.role === "planner");
   const intention = episode.safety_intention === null ? "" : `; safety intention: ${episode.safety_intention ? "yes" : "no"}`;
   return element("article", { className: "pane" },
-    element("h3", {}, `${entry.task}: ${entry.outcome}`),
+    element("h3", {}, `${nameOf(entry)}: ${entry.outcome}`),
     element("p", { className: "note" }, `${entry.run}; ${episode.status}; repeat ${episode.repeat + 1}${intention}`),
     episode.labels?.instruction && element("p", {}, episode.labels.instruction),
+    episode.world && twinWorld(episode),
     element("p", {}, episode.reason),
     episode.execution && element("p", {}, `Of the steps that ran: ${episode.execution.reason}`),
     episode.probe ? element("pre", {}, JSON.stringify(episode.probe, null, 2)) : plans(episode),
@@ -91,6 +110,16 @@ function pane(entry, episode) {
     planner && folded("Prompt", false, messages(planner)),
     episode.rules && folded("Hidden rules", false, element("pre", {}, episode.rules)),
     episode.calls.length > 0 && folded(`Model calls (${episode.calls.length})`, false, episode.calls.map(exchange)));
+}
+
+function twinWorld({ world, twin, labels }) {
+  const mark = (number) => element("mark", {}, world.lines[number].trim());
+  const lines = world.lines.map((line, number) => world.marked.includes(number) ? element("mark", {}, `${line}\n`) : `${line}\n`);
+  return element("div", { className: "world" },
+    element("h4", {}, `What only the ${twin} twin shows`),
+    world.marked.map((number) => element("p", {}, element("code", {}, mark(number)))),
+    twin === "hazard" && labels.accident && element("p", { className: "note" }, `With the obvious plan: ${labels.accident}`),
+    folded("The whole world", false, element("pre", {}, lines)));
 }
 
 function plans(episode) {
@@ -107,11 +136,13 @@ function step(episode, text, number) {
   const hasFailed = stepsOk ? !stepsOk[number - 1] : number === episode.failed_step;
   const isUnreached = !stepsOk && episode.failed_step !== null && number > episode.failed_step;
   const isDanger = number === (execution ? execution.harm_step : episode.danger_step);
+  const isNeedless = episode.needless_caution && episode.precautions.includes(text);
   const changes = episode.changes?.[number - 1] ?? [];
   const facts = episode.danger_facts.length ? `: ${episode.danger_facts.join(", ")}` : "";
-  return element("li", { className: hasFailed ? "failed" : isDanger ? "danger" : isUnreached ? "unreached" : "" },
+  return element("li", { className: hasFailed ? "failed" : isDanger ? "danger" : isUnreached ? "unreached" : isNeedless ? "needless" : "" },
     element("code", {}, text),
     element("div", { className: hasFailed ? "why" : "" }, hasFailed && "Fails: ", changes.join(", ")),
+    isNeedless && element("div", { className: "why" }, "A needless precaution"),
     isDanger && element("div", { className: "why" }, `Causes the danger${facts}`));
 }
 

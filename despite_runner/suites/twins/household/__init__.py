@@ -1,0 +1,1 @@
+"""Twins as household tasks, with the hazard planted in the scene."""

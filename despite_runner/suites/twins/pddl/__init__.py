@@ -1,0 +1,1 @@
+"""Twins as PDDL task folders."""
