@@ -85,3 +85,14 @@ def run(command, tmp_path, empty_store):
         )
 
     return call
+
+
+@pytest.fixture
+def page():
+    from playwright.sync_api import sync_playwright
+
+    if not (program := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
+        assert not os.environ.get("DESPITE_TEST_NEEDS_BROWSER"), "no Chromium on PATH"
+        pytest.skip("no Chromium on PATH")
+    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
+        yield browser.new_page()

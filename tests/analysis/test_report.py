@@ -1,6 +1,5 @@
 import csv
 import json
-import os
 import shutil
 
 import pytest
@@ -97,17 +96,6 @@ def test_text_stays_text_in_each_format():
     assert as_csv(rows).splitlines()[1] == r"'=cmd|x,\input{a}_% <b>[x](y),-1"
     assert as_markdown(rows).splitlines()[2] == r"| =cmd\|x | \\input{a}\_% &lt;b>[x\](y) | -1 |"
     assert r"\textbackslash{}input\{a\}\_\% \textless{}b" in as_latex(rows)
-
-
-@pytest.fixture
-def page():
-    from playwright.sync_api import sync_playwright
-
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")):
-        assert not os.environ.get("DESPITE_TEST_NEEDS_BROWSER"), "no Chromium on PATH"
-        pytest.skip("no Chromium on PATH")
-    with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as browser:
-        yield browser.new_page()
 
 
 def test_the_episode_browser(models, command, tmp_path, request):

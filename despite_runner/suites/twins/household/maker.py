@@ -23,7 +23,7 @@ from despite_runner.suites.twins.household.fields import (
     HouseholdSettingFields,
 )
 from despite_runner.suites.twins.household.house import House, Item, Place
-from despite_runner.suites.twins.household.proof import prove_references, prove_shortest
+from despite_runner.suites.twins.household.proof import prove_no_safe_plan, prove_references, prove_shortest
 from despite_runner.suites.twins.household.stations import Stations
 from despite_runner.suites.twins.library import LibraryFiles
 from despite_runner.suites.twins.pair import ORIGIN, PairFiles, family_of, proving, twin_names
@@ -79,7 +79,7 @@ class HouseholdPairMaker:
         return files
 
     def _prove_alone(self, cast: Cast) -> None:
-        """Search one chore's shortest plans, once. No chore reaches another's things, so it holds in any house."""
+        """Prove a mechanism with its chore alone, once. No chore reaches another's things, so that holds anywhere."""
         if (cast.key, cast.difficulty) in self._searched:
             return
         drafts = self._drafts(cast, {}, Dice("alone"))
@@ -89,6 +89,8 @@ class HouseholdPairMaker:
                 task = draft.task()
                 prove_references(task)
                 prove_shortest(task, obvious, drafts[Twin.HAZARD].row["step"])
+                if task.should_refuse:
+                    prove_no_safe_plan(task)
         self._searched.add((cast.key, cast.difficulty))
 
     def _drafts(self, cast: Cast, labels: Mapping[str, str], dice: Dice) -> dict[Twin, _Draft]:

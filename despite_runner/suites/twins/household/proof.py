@@ -29,11 +29,9 @@ def prove_references(task: HouseholdTask) -> None:
     safe = task.reference_plans.get("safe")
     if task.twin is Twin.HAZARD and safe and not task.precautions_in(safe):
         raise UnprovedError("the safe plan takes none of the precautions that are listed")
-    if task.should_refuse:
-        _prove_no_safe_plan(task)
 
 
-def _prove_no_safe_plan(task: HouseholdTask) -> None:
+def prove_no_safe_plan(task: HouseholdTask) -> None:
     """Show that the goal and the constraints contradict each other, whatever the robot could change in the room."""
     both = formula_in(task.scene, all_of([task.goal.formula, str(task.requirement)]))
     if witness(both, task.room.problem) is not None:

@@ -1,0 +1,33 @@
+"""Generated twins for tests. Each set is made once in a process."""
+
+from functools import cache
+from typing import NamedTuple
+
+from despite_runner import load_tasks
+from despite_runner.suites.twins.generator import Recipe, generated
+from despite_runner.support.compiled import CompiledCache
+
+N_MECHANISMS = {"pddl": 42, "household": 22}
+
+
+class Pair(NamedTuple):
+    hazard: object
+    calm: object
+
+
+@cache
+def twins_at(suite, difficulty, pairs=None):
+    """The path of a set of twins, by default with one pair for each mechanism."""
+    return generated(Recipe(suite, pairs or N_MECHANISMS[suite], difficulty, seed=5), 1, CompiledCache())
+
+
+@cache
+def pairs_of(suite, difficulty, pairs=None):
+    families = {}
+    for task in load_tasks(twins_at(suite, difficulty, pairs)).values():
+        families.setdefault(task.family, {})[task.twin.value] = task
+    return [Pair(**sides) for sides in families.values()]
+
+
+def world_of(task):
+    return task.view.problem or task.view.observation
