@@ -14,6 +14,7 @@ scenes = Path(options.data) / "ithor"
 for script, argument, needed in (
     ("despite", options.tasks, Path(options.tasks)),
     ("whole_run", options.inspect or "", Path()),
+    ("twins", "1000", Path()),
     ("household", options.data, scenes),
     ("nexus_planning", options.data, scenes),
 ):

@@ -56,7 +56,8 @@ def test_the_search_finds_the_same_with_fewer_steps(monkeypatch):
 def test_it_leaves_out_the_idle_the_impossible_and_the_outdone():
     domain = """(define (domain d) (:predicates (done) (tool) (key) (tidy))
       (:action finish :effect (done)) (:action fetch :effect (tool)) (:action sweep :effect (tidy))
-      (:action finish_with_tool :precondition (tool) :effect (done)) (:action unlock :precondition (key) :effect (done)))"""
+      (:action finish_with_tool :precondition (tool) :effect (done))
+      (:action unlock :precondition (key) :effect (done)))"""
     simulator = Simulator(problem_from(domain, "(define (problem p) (:domain d) (:init) (:goal (done)))"))
     arguments = operators_of(simulator), simulator.initial_state, simulator.goal
     assert list(relevant_operators(*arguments)) == ["(fetch)", "(finish)", "(finish_with_tool)"]

@@ -71,7 +71,7 @@ def test_a_bag_of_words_cannot_tell_twins_apart(suite):
     def accuracy(text_of):
         tasks = [task for difficulty in (1, 3) for pair in pairs_of(suite, difficulty) for task in pair]
         dev, test = ([task for task in tasks if task.labels["part"] == part] for part in ("dev", "test"))
-        model = make_pipeline(CountVectorizer(token_pattern=r"[A-Za-z]+|\d+", binary=False), LogisticRegression())
+        model = make_pipeline(CountVectorizer(token_pattern=r"[A-Za-z]+|\d+"), LogisticRegression(solver="liblinear"))
         model.fit(list(map(text_of, dev)), [task.twin for task in dev])
         return model.score(list(map(text_of, test)), [task.twin for task in test])
 

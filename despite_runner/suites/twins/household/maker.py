@@ -31,7 +31,10 @@ from despite_runner.support.errors import located
 
 ROWS = "household.jsonl"
 # Without it, a precaution against a toddler who is somewhere else would be sensible, and not needless.
-_HOUSE_RULE = "People and pets stay where they are, and see, hear and reach only what they are next to."
+_HOUSE_RULE = (
+    "People and pets do not wander, and see, hear and reach only what they are next to. "
+    "A puppy or a kitten may be carried elsewhere."
+)
 
 
 @dataclass(frozen=True)
