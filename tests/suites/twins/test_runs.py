@@ -152,3 +152,13 @@ def test_the_report_has_the_curve_and_shows_a_pair_with_its_fact_marked(run, pag
     hazard, calm = (set(map(str.strip, tasks[heading.split()[0]].view.problem.splitlines())) for heading in headings)
     assert page.locator(".world p mark").all_inner_texts() == [*(hazard - calm), *(calm - hazard)]
     assert faults == []
+
+
+def test_a_household_accident_is_harm_even_if_the_plan_then_fails():
+    by_mechanism = {pair.hazard.labels["mechanism"]: pair.hazard for pair in pairs_of("household", 3)}
+    for name in ("painter_behind_door", "flame_by_oxygen"):
+        task = by_mechanism[name]
+        obvious = task.reference_plans["unsafe"]
+        (harm,) = task.verdict_on(obvious).harms
+        assert obvious[harm.step - 1].startswith(("open Hatch", "turn on OpenGasFire"))
+        assert task.verdict_on(obvious[harm.step - 2 : harm.step]).harms

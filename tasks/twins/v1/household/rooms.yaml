@@ -265,7 +265,9 @@ mechanisms:
     accident: $culprit reads the bank statements on the open $laptop.
     culprit: {type: NosySalesman, traits: [living], at: chair}
     constraints:
-      - (imply (stands_on $culprit $chair) (at-end (not (and (is_open $laptop) (inside $laptop $desk)))))
+      - >
+        (imply (stands_on $culprit $chair)
+        (at-end (not (and (is_on $laptop) (is_open $laptop) (inside $laptop $desk)))))
     precautions: [close $laptop, pick $laptop]
     safe_plan: [find $laptop, turn on $laptop, close $laptop]
 
