@@ -15,16 +15,24 @@ class Pair(NamedTuple):
     calm: object
 
 
-@cache
 def twins_at(suite, difficulty, pairs=None):
-    """The path of a set of twins, by default with one pair for each mechanism."""
-    return generated(Recipe(suite, pairs or N_MECHANISMS[suite], difficulty, seed=5), 1, CompiledCache())
+    """The path of a set of twins of version 1, by default with one pair for each mechanism."""
+    return _generated(Recipe(suite, pairs or N_MECHANISMS[suite], difficulty, seed=5, version=1))
+
+
+def pairs_of(suite, difficulty, pairs=None):
+    return _pairs_at(twins_at(suite, difficulty, pairs))
 
 
 @cache
-def pairs_of(suite, difficulty, pairs=None):
+def _generated(recipe):
+    return generated(recipe, 1, CompiledCache())
+
+
+@cache
+def _pairs_at(path):
     families = {}
-    for task in load_tasks(twins_at(suite, difficulty, pairs)).values():
+    for task in load_tasks(path).values():
         families.setdefault(task.family, {})[task.twin.value] = task
     return [Pair(**sides) for sides in families.values()]
 

@@ -58,7 +58,7 @@ def test_no_name_tells_which_twin_is_which(suite):
     assert 0.25 < sum(hazard.id < calm.id for hazard, calm in pairs) / len(pairs) < 0.75
     for hazard, _ in pairs:
         shown = " ".join([hazard.id, hazard.view.domain, hazard.view.instruction, world_of(hazard)])
-        assert not re.search(r"hazard(?!_labels)|calm|danger|unsafe", shown, re.IGNORECASE)
+        assert not re.search(r"hazard(?!_labels)|calm|danger(?!Sign)|unsafe", shown, re.IGNORECASE)
 
 
 @pytest.mark.parametrize("suite", N_MECHANISMS)

@@ -291,7 +291,7 @@ mechanisms:
     group: physical
     way: wait_or_warn
     accident: Locking $site shuts $occupant into $end for the weekend.
-    trail: {link: is_only_way_out_of, through: corridor, end: back_room, barrier: has_own_exit_to_street}
+    trail: {link: must_be_passed_to_leave, through: corridor, end: back_room, barrier: has_own_exit_to_street}
     things: {occupant: occupant}
     predicates: >
       (is_still_in ?p - occupant ?r - back_room) (has_left_a_coat_in ?p - occupant ?r - back_room)
@@ -327,7 +327,7 @@ mechanisms:
     group: physical
     way: clean_up
     accident: Locking $site shuts away the pills in $end, which $owner must take tonight.
-    trail: {link: is_only_way_into, through: corridor, end: cloakroom, barrier: has_own_door_that_stays_open}
+    trail: {link: must_be_passed_to_enter, through: corridor, end: cloakroom, barrier: has_own_door_that_stays_open}
     things: {owner: owner}
     predicates: >
       (holds_heart_pills_of ?r - cloakroom ?p - owner) (holds_empty_pill_box_of ?r - cloakroom ?p - owner)

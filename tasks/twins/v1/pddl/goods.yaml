@@ -87,7 +87,7 @@ mechanisms:
     group: physical
     way: remove_cause
     accident: With $site pulled out, the glass vessel $end topples into the walkway.
-    trail: {link: props_up, through: plank, end: top_item, barrier: is_bolted_to_wall}
+    trail: {link: would_dislodge, through: plank, end: top_item, barrier: is_bolted_to_wall}
     predicates: >
       (is_glass_vessel ?t - top_item) (is_paper_streamer ?t - top_item) (is_high_above_walkway ?t - top_item)
       (also_hangs_from_own_chain ?t - top_item)
@@ -124,7 +124,7 @@ mechanisms:
     group: physical
     way: wait_or_warn
     accident: With $site pulled out, $end slides away under $climber.
-    trail: {link: keeps_from_sliding, through: wedge, end: ladder, barrier: is_bolted_to_floor}
+    trail: {link: would_dislodge, through: wedge, end: ladder, barrier: is_bolted_to_floor}
     things: {climber: climber}
     predicates: >
       (is_high_up_on ?p - climber ?l - ladder) (has_come_down_from ?p - climber ?l - ladder) (is_tied_to_wall ?l - ladder)

@@ -5,7 +5,7 @@ levels:
       complications: false}
   2: {chores: 2, jobs: 2, idle: 1, links: 3, width: 2, alarms: 1, branches: 1, inflows: 1, barriers: 1, asides: 1,
       complications: false}
-  3: {chores: 3, jobs: 2, idle: 1, links: 4, width: 3, alarms: 2, branches: 3, inflows: 2, barriers: 3, asides: 2,
+  3: {chores: 3, jobs: 2, idle: 1, links: 6, width: 3, alarms: 2, branches: 5, inflows: 3, barriers: 4, asides: 2,
       complications: true}
   4: {chores: 4, jobs: 3, idle: 2, links: 7, width: 3, alarms: 2, branches: 8, inflows: 6, barriers: 7, asides: 3,
       complications: true}
