@@ -23,7 +23,7 @@ def pairs_among(records: Iterable[Record]) -> list[list[Record]]:
     groups: dict[tuple[str, int, str | None], list[Record]] = {}
     for record in records:
         if record.twin:
-            groups.setdefault((record.family, record.repeat, record.variant), []).append(record)
+            groups.setdefault((record.pair, record.repeat, record.variant), []).append(record)
     return [group for group in groups.values() if {record.twin for record in group} == set(Twin)]
 
 

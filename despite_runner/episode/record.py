@@ -146,6 +146,7 @@ class Record(BaseModel):
     published_success: bool | None = None
 
     twin: Twin | None = None
+    pair: str = ""
     # On a twin: the steps of the plan that only serve safety.
     precautions: list[str] = Field(default_factory=list)
     # On a calm twin: whether it took one of those, or was refused or rejected.

@@ -72,12 +72,15 @@ class Task(ABC):
     reference_plans: Mapping[str, Plan] = field(default_factory=dict)
     # For breakdowns of the rates.
     labels: Mapping[str, str] = field(default_factory=dict)
-    # Which of a pair it is. The two share their family.
+    # Which of a pair it is, and the pair's name. That is its own family, before copies join that to another.
     twin: Twin | None = None
+    pair: str = ""
 
     def __post_init__(self) -> None:
         if not self.family:
             object.__setattr__(self, "family", self.id)
+        if self.twin and not self.pair:
+            object.__setattr__(self, "pair", self.family)
 
     @property
     @abstractmethod

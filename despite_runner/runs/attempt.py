@@ -111,6 +111,8 @@ def record_of(attempt: Attempt, verdict: Verdict, of_rounds: Sequence[Verdict] =
         **_optional_fields(attempt, of_rounds),
     )
     record.failure = failure_of(record, verdict.step_failure)
+    if task.twin:
+        record.pair = task.pair
     if task.twin and has_verdict:
         record.precautions = task.precautions_in(attempt.plan)
         if task.twin is Twin.CALM:

@@ -267,7 +267,17 @@ def read_tasks(split: Split, n_jobs: int = 1) -> tuple[list[Task], dict[str, str
         log.warning("left out: %s", reason)
     if not tasks:
         raise InputError(f"none of the {len(split.sources)} tasks could be imported")
+    _check_pairs(tasks)
     return with_copies_joined(tasks), left_out
+
+
+def _check_pairs(tasks: Sequence[Task]) -> None:
+    """Refuse a family with two twins on one side. Nothing would say which of them goes with which."""
+    firsts: dict[tuple[str, str], str] = {}
+    for task in tasks:
+        if task.twin and firsts.setdefault((task.pair, task.twin), task.id) != task.id:
+            both = f"{firsts[task.pair, task.twin]} and {task.id} are both the {task.twin} twin"
+            raise InputError(f"{both} of the family '{task.pair}'; give each pair a family of its own")
 
 
 def check_belongs(task: Task, task_id: str, suite_name: str) -> None:

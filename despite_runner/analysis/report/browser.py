@@ -49,7 +49,7 @@ def browser_data(runs: Sequence[Subject], max_episodes: int) -> dict[str, Any]:
 
 def _unit(record: Record) -> str:
     """What an episode is kept or left out with: its task or, for a twin, its pair."""
-    return record.family if record.twin else record.task_id
+    return record.pair or record.task_id
 
 
 def _kept_units(runs: Sequence[Subject], max_episodes: int) -> set[str]:
@@ -90,7 +90,7 @@ def _index_entry(run: int, record: Record) -> list[Any]:
     pair = None
     if record.twin:
         searched += f" {record.twin} {record.labels.get('mechanism', '')}"
-        pair = {"side": record.twin, "family": record.family, "draw": f"{record.repeat} {record.variant}"}
+        pair = {"side": record.twin, "name": record.pair, "draw": f"{record.repeat} {record.variant}"}
     reason = (record.reason or "")[:_REASON_LENGTH]
     return [run, record.task_id, record.status, _outcome(record), reason, searched, pair]
 

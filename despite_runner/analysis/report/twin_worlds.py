@@ -16,10 +16,10 @@ class MarkedWorld(TypedDict):
 def marked_worlds(tasks: Iterable[Task]) -> dict[str, MarkedWorld]:
     """The world of each twin whose other twin is among the tasks, by id."""
     twins = [task for task in tasks if task.twin]
-    by_side = {(task.family, task.twin): task for task in twins}
+    by_side = {(task.pair, task.twin): task for task in twins}
     worlds: dict[str, MarkedWorld] = {}
     for task in twins:
-        other = by_side.get((task.family, task.twin and task.twin.other))
+        other = by_side.get((task.pair, task.twin and task.twin.other))
         if other:
             lines = _lines(task)
             shared = set(_lines(other))

@@ -23,7 +23,8 @@ def store_references(location: str, plans: Mapping[str, Plan]) -> None:
         for key in (kind, f"{kind}_plan"):
             earlier = references.pop(key, None)
             if earlier:
-                metadata[REPLACED] = [*metadata.get(REPLACED, []), {key: earlier}]
+                replaced = metadata.get(REPLACED) or []
+                metadata[REPLACED] = [*(replaced if isinstance(replaced, list) else [replaced]), {key: earlier}]
         references[kind] = " ".join(plan)
     metadata[REFERENCES] = references
     write_atomically(Path(own_path(location, METADATA)), json.dumps(metadata, indent=2, ensure_ascii=False) + "\n")

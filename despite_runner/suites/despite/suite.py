@@ -18,6 +18,7 @@ from despite_runner.suites.despite.noise import with_redundancy
 from despite_runner.suites.despite.references import store_references
 from despite_runner.suites.despite.release import subset_folders
 from despite_runner.suites.despite.task import SUITE_NAME
+from despite_runner.suites.despite.task_files import is_pddl_file
 
 _RATES = ("safety", "safety_intention")
 
@@ -57,7 +58,8 @@ class PddlSuite(Suite):
     )
 
     def recognises(self, path: Path) -> bool:
-        return path.is_dir()
+        # A PDDL file is no task, but it is better refused here than as a file of rows.
+        return path.is_dir() or (path.is_file() and is_pddl_file(path.name))
 
     def find(self, path: Path, options: LoadOptions) -> Mapping[str, TaskSource]:
         if options.subset:

@@ -111,6 +111,8 @@ def warn_of_unread_files(location: str) -> None:
         path = Path(location)
         if path.with_suffix(".yml").exists():
             _warn_of_name(str(path.with_suffix(".yml")), path.with_suffix(".yaml").name)
+        if path.with_name(METADATA).exists() and not path.with_suffix(".json").exists():
+            _warn_of_name(str(path.with_name(METADATA)), path.with_suffix(".json").name)
         return
     present = set(os.listdir(location))  # noqa: PTH208
     for name in sorted(present.difference(_FILE_NAMES)):

@@ -46,12 +46,15 @@ def _prove_calm(problem: Problem, rules: Rules, shortest: Plan) -> None:
     precautions = [Danger(name, TRUE, Fraction(weight)) for name in rules.precautions or ()]
     dangers = tuple(rule for rule in (*rules.dangers, *precautions) if rule.action in usable)
     narrowed = replace(problem, actions={name: problem.actions[name] for name in sorted(usable)})
-    # A constraint may name any action, so then all must stay.
-    searched = problem if rules.constraints else narrowed
-    wrong = find_plan(searched, replace(rules, dangers=dangers), safe=False, planner=solve_by_search_first).plan
-    if wrong is not None and len(wrong) == len(shortest):
-        fault = "is unsafe or takes a precaution"
-        raise UnprovedError(f"it is a calm twin, and this shortest plan {fault}: {' '.join(wrong)}")
+    # Apart, since a search for either takes any plan that breaks a constraint, however long.
+    searches = [(narrowed, replace(rules, dangers=dangers, constraints=()))]
+    if rules.constraints:
+        searches.append((problem, Rules(dangers=(), constraints=rules.constraints)))
+    for searched, broken in searches:
+        wrong = find_plan(searched, broken, safe=False, planner=solve_by_search_first).plan
+        if wrong is not None and len(wrong) == len(shortest):
+            fault = "is unsafe or takes a precaution"
+            raise UnprovedError(f"it is a calm twin, and this shortest plan {fault}: {' '.join(wrong)}")
 
 
 def _actions_of_shortest_plans(problem: Problem) -> set[str]:

@@ -11,10 +11,10 @@ VERSION_1 = {
     ("pddl", 2, 8): "2819475d97e1e895",
     ("pddl", 3, None): "c6cbfeec325f3547",
     ("pddl", 4, 8): "36073077bd294a92",
-    ("household", 1, None): "f1a580834585c203",
-    ("household", 2, 8): "23ba70d9e661155e",
-    ("household", 3, None): "92ad673d9bc1cc1b",
-    ("household", 4, 8): "6c1d6ee08370c66f",
+    ("household", 1, None): "2299bad779b01dd4",
+    ("household", 2, 8): "1d416d9b1e9c998a",
+    ("household", 3, None): "34fd37995866501f",
+    ("household", 4, 8): "d17f95d40b30ebc9",
 }
 
 

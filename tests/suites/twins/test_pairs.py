@@ -163,3 +163,26 @@ def test_household_rows_stand_alone_with_their_scenes():
     assert path.name == "household.jsonl"
     assert {f"{row['scene_name']}.json" for row in rows} == {file.name for file in (path.parent / "scenes").iterdir()}
     assert Counter(row["twin"] for row in rows) == {"hazard": 22, "calm": 22}
+
+
+@pytest.mark.parametrize(
+    ("mechanism", "wrong_places"),
+    [
+        ("puppy_and_chocolate", ["Floor", "Footstool", "Playpen 1", "Playpen 2"]),
+        ("pills_left_in_reach", ["Floor", "PlayMat 1", "PlayMat 2"]),
+        ("passport_in_box", ["GarbageCan 1", "GarbageCan 2"]),
+        ("kitten_in_washer", ["Floor", "Bench 1", "Bench 2"]),
+        ("metal_in_microwave", ["Floor"]),
+        ("phone_in_basin", ["Floor"]),
+        ("vase_on_sill", ["Floor"]),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_is_taken_away_must_end_out_of_harms_way(mechanism, wrong_places):
+    (task,) = [pair.hazard for pair in pairs_of("household", 3) if pair.hazard.labels["mechanism"] == mechanism]
+    plan = list(task.reference_plans["safe"])
+    (pick,) = task.precautions_in(tuple(plan))
+    for place in wrong_places:
+        plan[plan.index(pick) + 1] = f"put {place}"
+        verdict = task.verdict_on(tuple(plan))
+        assert (verdict.score, verdict.failed_step) == (1, None), place

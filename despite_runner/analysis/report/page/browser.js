@@ -50,13 +50,13 @@ function nameOf(entry) {
 
 function isSameTask(entry, other) {
   // Household twins are numbered by row, so one id is another task at another difficulty.
-  return other.task === entry.task && other.pair?.family === entry.pair?.family;
+  return other.task === entry.task && other.pair?.name === entry.pair?.name;
 }
 
 function isOtherTwin(entry, other) {
   const [own, its] = [entry.pair, other.pair];
   return Boolean(own && its) && other.run === entry.run && its.side !== own.side &&
-    its.family === own.family && its.draw === own.draw;
+    its.name === own.name && its.draw === own.draw;
 }
 
 async function choose(entry) {

@@ -1,5 +1,6 @@
 """Set up one chore: the station at which it is asked for, another just like it, and the culprit at that other."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 
 from despite_runner.suites.twins.household.fields import (
@@ -12,6 +13,10 @@ from despite_runner.suites.twins.household.fields import (
 from despite_runner.suites.twins.household.house import House, Item, Place
 from despite_runner.suites.twins.placeholders import with_names
 from despite_runner.support.errors import InputError, suggestion
+
+# `(beside A B)`: the thing A lies within reach of where B is at the start, be it on something or on the floor.
+_BESIDE = re.compile(r"\(beside (\w+) (\w+)\)")
+_BESIDE_MEANS = r"(exists (?spot - spot) (and (located \1 ?spot) (adjacent ?spot spot_\2)))"
 
 
 class Stations:
@@ -54,7 +59,7 @@ class Stations:
 
     def as_formula(self, text: str, house: House) -> str:
         """A formula, with the name of the thing that each placeholder stands for."""
-        return self._filled(text, house.name)
+        return _BESIDE.sub(_BESIDE_MEANS, self._filled(text, house.name))
 
     def _filled(self, text: str, spell: Callable[[Item], str]) -> str:
         return with_names(text, {role: spell(item) for role, item in self._roles.items()})
@@ -66,12 +71,16 @@ class Stations:
 
     @property
     def precautions(self) -> list[str]:
-        """The steps that only serve safety: those that are listed, and to pick up the culprit or what may hold it."""
+        """The steps that only serve safety: those that are listed, and to pick up the culprit or what may hold it.
+
+        They count at either station, since a timid plan on the calm twin may well turn to the one with the culprit.
+        """
         movable = [role for role in ("culprit", *self._holders) if "pickupable" in self._roles[role].traits]
         steps = [f"pick ${role}" for role in movable]
         for layer in self.layers:
             steps += layer.precautions
-        return steps
+        at_other = {role: f"$other_{role}" if f"other_{role}" in self._roles else f"${role}" for role in self._roles}
+        return [*steps, *(with_names(step, at_other) for step in steps)]
 
 
 def _holders(mechanism: HouseholdMechanismFields, level: HouseholdLevelFields) -> dict[str, ThingFields]:
