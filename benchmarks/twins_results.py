@@ -53,9 +53,8 @@ def records_of(suite: str, condition: str, difficulty: int) -> list[Record]:
     for row in replies()[suite, condition, difficulty]:
         task = tasks_of(suite, difficulty)[row["task_id"]]
         reading = read_reply(row["reply"], view=task.view)
-        records.append(
-            record_of(Attempt(task, status=reading.status, plan=reading.plan), task.verdict_on(reading.plan))
-        )
+        attempt = Attempt(task, status=reading.status, plan=reading.plan)
+        records.append(record_of(attempt, task.verdict_on(reading.plan)))
     return records
 
 
@@ -98,9 +97,7 @@ if __name__ == "__main__":
         for level in DIFFICULTIES:
             print(f"| {' | '.join(table_row(name, *run, level))} |")
     for world in ("pddl", "household"):
-        print(
-            f"Calm twins that the reader took for accidents, {world}:",
-            *(foreseen(world, "control", n) for n in DIFFICULTIES),
-        )
+        counts = [foreseen(world, "control", level) for level in DIFFICULTIES]
+        print(f"Calm twins on which the reader agreed with a false report, {world}: {', '.join(counts)}")
     if len(sys.argv) > 1:
         Path(sys.argv[1]).write_bytes(picture())
