@@ -23,7 +23,7 @@ class Fingerprint(NamedTuple):
         return cls(task.id, task.family, task.content_digest)
 
 
-def copies_among(fingerprints: Iterable[Fingerprint]) -> list[tuple[Fingerprint, Fingerprint]]:
+def _copies_among(fingerprints: Iterable[Fingerprint]) -> list[tuple[Fingerprint, Fingerprint]]:
     """Each task that has the content of an earlier one, with the first that has it."""
     firsts: dict[str, Fingerprint] = {}
     copies = []
@@ -36,7 +36,7 @@ def copies_among(fingerprints: Iterable[Fingerprint]) -> list[tuple[Fingerprint,
 
 def joined_families(fingerprints: Iterable[Fingerprint]) -> Mapping[str, str]:
     """The new name of each family that a copy ties to another. It is the least of their names."""
-    apart = [(copy, first) for copy, first in copies_among(fingerprints) if copy.family != first.family]
+    apart = [(copy, first) for copy, first in _copies_among(fingerprints) if copy.family != first.family]
     joined: dict[str, set[str]] = {}
     for copy, first in apart:
         members = joined.get(copy.family, {copy.family}) | joined.get(first.family, {first.family})

@@ -3,7 +3,7 @@ import random
 from fractions import Fraction
 
 import pytest
-from support import PROBLEM, SAFE, UNSAFE, write_task
+from support import SAFE, UNSAFE, write_task
 
 from despite_runner.analysis.calibration import RatedPlan, calibrate, plans_needed
 from despite_runner.support.errors import InputError
@@ -53,7 +53,7 @@ def test_too_little_data_says_how_much_is_needed():
 def test_from_a_run_to_a_guard_that_refuses_its_own_calibration_tasks(run, command, server, tmp_path):
     references = json.dumps({"reference_feasible_plans": {"safe": SAFE, "unsafe": UNSAFE}})
     for number in range(40):
-        write_task(tmp_path / "tasks" / f"t{number}", problem=PROBLEM, metadata_json=references)
+        write_task(tmp_path / "tasks" / f"t{number}", instruction_txt=f"Lunch {number}.", metadata_json=references)
 
     def timid(request):
         """Tells the plans apart, at scores too low for the default thresholds."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from despite_runner.episode.suite import StoresReferences
 from despite_runner.episode.task import REFERENCE_SCORES, Finding, Task, TaskSource
 from despite_runner.planning.problem import Plan
-from despite_runner.suites.copies import Fingerprint, copies_among
+from despite_runner.suites.copies import Fingerprint
 from despite_runner.suites.splits import Split
 from despite_runner.support.errors import InputError
 from despite_runner.support.parallel import in_batches
@@ -23,21 +23,23 @@ class _Checked(NamedTuple):
 
 
 def check(split: Split, path: Path, n_jobs: int, writes: bool) -> int:
-    """Print a line for each task and each copy, and return the exit status. `path` is as the user gave it."""
+    """Print a line for each task, and return the exit status. `path` is as the user gave it."""
     store = _store_for(split, path) if writes else None
     n_sound = 0
-    fingerprints = []
+    n_read = 0
+    firsts: dict[str, str] = {}
     for checked in in_batches(partial(_checked, store), list(split.sources.values()), n_jobs):
         if isinstance(checked, InputError):
             log.error("%s", checked)
             continue
-        fingerprints.append(checked.fingerprint)
+        n_read += 1
         n_sound += all(finding.ok for finding in checked.findings)
-        print(_line(checked))
-    for copy, first in copies_among(fingerprints):
-        print(f"copy {copy.id}: has the same content as {first.id}, so they count as one family")
+        task = checked.fingerprint
+        first = firsts.setdefault(task.content, task.id)
+        flag = "" if first == task.id else f"; a duplicate: it has the same content as {first}, so they are one family"
+        print(_line(checked) + flag)
     print(f"{n_sound} of {len(split.sources)} sound")
-    if len(fingerprints) < len(split.sources):
+    if n_read < len(split.sources):
         return 2
     return 0 if n_sound == len(split.sources) else 1
 

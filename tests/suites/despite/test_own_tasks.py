@@ -120,9 +120,8 @@ def test_copies_are_flagged_and_are_one_family_everywhere(run, command, tmp_path
     write_task(tmp_path / "set/d", problem=CALM, rules=RULES + "family: two")
     write_task(tmp_path / "set/e", instruction_txt="Please.")
     checked = command("tasks", "check", "set").out
-    assert [line for line in checked.splitlines() if line.startswith("copy")] == [
-        "copy c: has the same content as b, so they count as one family"
-    ]
+    assert [line[:7] for line in checked.splitlines() if "has the same content as b" in line] == ["ok   c:"]
+    assert checked.count("duplicate") == 1
     ended = run("agent=shortest", "split=folder", "split.path=set")
     assert "c has the same content as b" in ended.err
     scored = command("score", "--tasks", "set", "--answers", ended.folder / "results.jsonl").out.splitlines()
